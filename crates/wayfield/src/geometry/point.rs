@@ -1,0 +1,43 @@
+use super::Cell;
+use std::fmt;
+
+/// A position on the plane, in cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// The position along a row.
+    pub x: f64,
+    /// The position along a column.
+    pub y: f64,
+}
+
+impl Point {
+    /// The point at `x` and `y`.
+    #[inline]
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell that covers the point. NaN gives a cell that is off every map.
+    #[inline]
+    pub fn cell(self) -> Cell {
+        let floor = |value: f64| if value.is_nan() { i32::MIN } else { value.floor() as i32 };
+        Cell::new(floor(self.x), floor(self.y))
+    }
+
+    /// The distance to `other` as the crow flies.
+    #[inline]
+    pub fn distance(self, other: impl Into<Point>) -> f64 {
+        let other = other.into();
+        let (dx, dy) = (self.x - other.x, self.y - other.y);
+        // Unlike `hypot`, a square root has the same bits on every platform.
+        (dx * dx + dy * dy).sqrt()
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
+conversions!(Point, f64);

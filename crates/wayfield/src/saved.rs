@@ -1,0 +1,1 @@
+//! The frame round every saved file.

@@ -1,0 +1,1 @@
+//! Shortest any-angle routes among polygons.
