@@ -27,8 +27,10 @@ macro_rules! conversions {
 }
 
 mod cell;
+pub(crate) mod direction;
 mod point;
 mod rect;
+pub(crate) mod tile;
 
 pub use cell::Cell;
 pub use point::Point;

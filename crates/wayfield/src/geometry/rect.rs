@@ -123,6 +123,16 @@ impl Rect {
         )
     }
 
+    /// The distance from `point` to the nearest point of the rectangle.
+    #[inline]
+    pub(crate) fn distance(self, point: Point) -> f64 {
+        let nearest = |value: f64, start: i32, side: u32| {
+            value.clamp(f64::from(start), f64::from(start) + f64::from(side))
+        };
+        let x = nearest(point.x, self.origin.x, self.width);
+        point.distance((x, nearest(point.y, self.origin.y, self.height)))
+    }
+
     /// Its cells, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let (first, last) = (self.origin, self.last());

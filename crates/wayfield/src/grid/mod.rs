@@ -1,0 +1,164 @@
+//! The map: terrain, structures, links and penalties.
+
+mod chunk;
+mod find;
+mod kinds;
+mod links;
+mod penalties;
+mod structure;
+mod structures;
+mod terrain;
+
+pub use chunk::Chunk;
+pub use kinds::{Layer, Tags, Terrain};
+pub use links::{Link, LinkId};
+pub use structure::{Structure, StructureId};
+
+pub(crate) use penalties::PenaltyTile;
+
+use crate::check;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::geometry::tile::{AREA, TilePos};
+use crate::limits::MAX_SIDE;
+use crate::store::{Journal, Slab, TileMap, Tree};
+use std::fmt;
+use std::sync::Arc;
+
+/// The map that all agents share: a terrain for each cell, structures, links and penalties.
+///
+/// Only cells that differ from the background take memory. A clone takes constant time and shares
+/// that memory until one side is edited, so keep clones freely for rollback or other threads.
+///
+/// ```
+/// use wayfield::{Grid, Rect, Structure, Terrain};
+///
+/// let mut grid = Grid::new(64, 64)?;
+/// grid.set_terrain(Rect::new((10, 0), 1, 64), Terrain::WALL)?;
+/// grid.set_terrain((10, 30), Terrain::GROUND)?;
+/// let gate = grid.place(Structure::at((10, 30)).breach_cost(40.0))?;
+/// grid.set_breach_cost(gate, 25.0)?;
+/// # Ok::<(), wayfield::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    bounds: Option<Rect>,
+    background: Terrain,
+    tiles: TileMap<GridTile>,
+    structures: Slab<Structure>,
+    /// For each tag's number, the structures that have it.
+    tagged: Arc<Vec<Tree>>,
+    links: links::Links,
+    /// By the layer's number.
+    layers: Arc<Vec<penalties::Penalties>>,
+    journal: Journal<Edit>,
+}
+
+/// The cells of one tile. Those off the map hold the background.
+#[derive(Clone, Debug)]
+pub(crate) struct GridTile {
+    pub terrain: [Terrain; AREA],
+    /// The index of the structure in each cell, or [`VACANT`].
+    pub structures: Option<Box<[u32; AREA]>>,
+}
+
+pub(crate) const VACANT: u32 = u32::MAX;
+
+/// What one edit touched.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    pub area: Rect,
+    /// The tags that appeared in the area, or vanished from it.
+    pub moved_tags: Tags,
+}
+
+impl Grid {
+    /// `width` × `height` cells of ground, starting at (0, 0).
+    ///
+    /// # Errors
+    /// If a side is 0 or past [`MAX_SIDE`].
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        Self::bounded(Rect::new((0, 0), width, height), Terrain::GROUND)
+    }
+
+    /// The cells of `bounds`, which may start anywhere, all of the `background` terrain.
+    ///
+    /// # Errors
+    /// If `bounds` is empty or past the [`limits`](crate::limits).
+    pub fn bounded(bounds: Rect, background: Terrain) -> Result<Self> {
+        check::at_most("the grid's width", bounds.width().into(), MAX_SIDE.into())?;
+        check::at_most("the grid's height", bounds.height().into(), MAX_SIDE.into())?;
+        check::area("the grid", bounds, check::world())?;
+        Ok(Self { bounds: Some(bounds), ..Self::unbounded_with(background) })
+    }
+
+    /// An endless plain of ground.
+    pub fn unbounded() -> Self {
+        Self::unbounded_with(Terrain::GROUND)
+    }
+
+    /// An endless world in which all that is not loaded has the `background` terrain.
+    pub fn unbounded_with(background: Terrain) -> Self {
+        Self {
+            bounds: None,
+            background,
+            tiles: TileMap::default(),
+            structures: Slab::default(),
+            tagged: Arc::default(),
+            links: links::Links::default(),
+            layers: Arc::default(),
+            journal: Journal::unique(),
+        }
+    }
+
+    /// The cells of a bounded grid; `None` for an endless one.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.bounds
+    }
+
+    /// The terrain of cells that were never set, or were unloaded.
+    pub fn background(&self) -> Terrain {
+        self.background
+    }
+
+    /// Every cell that exists, in an endless grid too.
+    #[inline]
+    pub(crate) fn extent(&self) -> Rect {
+        self.bounds.unwrap_or_else(check::world)
+    }
+
+    /// `None` stands for the background, with no structure.
+    #[inline]
+    pub(crate) fn tile(&self, pos: TilePos) -> Option<&GridTile> {
+        self.tiles.get(pos)
+    }
+
+    pub(crate) fn journal(&self) -> &Journal<Edit> {
+        &self.journal
+    }
+
+    fn record(&mut self, area: Rect, moved_tags: Tags) {
+        self.journal.record(Edit { area, moved_tags });
+    }
+
+    /// Changes a tile, and frees it if only the background is left.
+    fn edit_tile(&mut self, pos: TilePos, edit: impl FnOnce(&mut GridTile)) {
+        let background = self.background;
+        let blank = || GridTile { terrain: [background; AREA], structures: None };
+        self.tiles.edit(pos, blank, |tile| {
+            edit(tile);
+            tile.structures.take_if(|cells| **cells == [VACANT; AREA]);
+            tile.structures.is_none() && tile.terrain.iter().all(|&kind| kind == background)
+        });
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid")
+            .field("bounds", &self.bounds)
+            .field("background", &self.background)
+            .field("structures", &self.structures.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,67 @@
+//! Reading and painting terrain.
+
+use super::{Grid, Tags, Terrain};
+use crate::check;
+use crate::error::Result;
+use crate::geometry::tile::{AREA, SIDE, TilePos, index_in_tile, tile_parts};
+use crate::geometry::{Cell, Rect};
+
+impl Grid {
+    /// The terrain of a cell; `None` off the map.
+    #[inline]
+    pub fn terrain(&self, cell: impl Into<Cell>) -> Option<Terrain> {
+        let cell = cell.into();
+        self.extent().contains(cell).then(|| {
+            let tile = self.tile(TilePos::of(cell));
+            tile.map_or(self.background, |tile| tile.terrain[index_in_tile(cell)])
+        })
+    }
+
+    /// Gives a cell, or every cell of a rectangle, one terrain.
+    ///
+    /// # Errors
+    /// If the area is empty or not wholly on the map.
+    pub fn set_terrain(&mut self, area: impl Into<Rect>, terrain: Terrain) -> Result<()> {
+        self.set_terrain_with(area.into(), |_| terrain)
+    }
+
+    /// Copies terrain from a slice that holds `area` row by row.
+    ///
+    /// # Errors
+    /// If the area is empty or not wholly on the map, or the slice has another length.
+    pub fn set_terrain_from(&mut self, area: Rect, rows: &[Terrain]) -> Result<()> {
+        check::fits("the terrain slice", rows.len(), area)?;
+        self.set_terrain_with(area, |cell| area.index_of(cell).map_or(Terrain::GROUND, |i| rows[i]))
+    }
+
+    /// Asks `terrain_of` once for each cell of `area`, in no promised order.
+    ///
+    /// # Errors
+    /// If the area is empty or not wholly on the map.
+    pub fn set_terrain_with(
+        &mut self,
+        area: Rect,
+        mut terrain_of: impl FnMut(Cell) -> Terrain,
+    ) -> Result<()> {
+        check::area("terrain", area, self.extent())?;
+        // Recorded first, so that readers see the edit even if the closure panics halfway.
+        self.record(area, Tags::NONE);
+        for (pos, part) in tile_parts(area) {
+            let old = self.tile(pos).map_or([self.background; AREA], |tile| tile.terrain);
+            let mut new = old;
+            let first = index_in_tile(part.origin());
+            for row in 0..part.height() as usize {
+                let start = first + row * SIDE;
+                for (index, kind) in
+                    new.iter_mut().enumerate().skip(start).take(part.width() as usize)
+                {
+                    *kind = terrain_of(pos.cell(index));
+                }
+            }
+            if new != old {
+                self.edit_tile(pos, |tile| tile.terrain = new);
+            }
+        }
+        Ok(())
+    }
+}
