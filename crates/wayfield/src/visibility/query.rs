@@ -1,0 +1,196 @@
+//! Answers a trip: places its ends, joins them to the graph, and searches between the joins.
+
+use super::astar::AStar;
+use super::exact::Site;
+use super::frontier::shorter;
+use super::graph::VisibilityGraph;
+use super::nearest::Walls;
+use super::obstacles::{EVERYWHERE, is_within};
+use super::pool::map_all;
+use super::route::{NoRoute, Route, Trip};
+use super::tangents::Edge;
+use super::view::{Place, View};
+use crate::geometry::Point;
+
+/// The memory that one query works in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    start: Place,
+    goal: Place,
+    view: View,
+    joins: [Vec<Edge>; 2],
+    corners: Vec<u32>,
+    nearest: Vec<Point>,
+    astar: AStar,
+    to_hub: Vec<f64>,
+}
+
+/// Why a point is not free.
+#[derive(Clone, Copy)]
+enum Blocked {
+    Obstacle,
+    Bounds,
+}
+
+impl VisibilityGraph {
+    /// The shortest route from `start` to `goal`.
+    pub fn route(&self, start: impl Into<Point>, goal: impl Into<Point>) -> Result<Route, NoRoute> {
+        self.plan(Trip::new(start, goal))
+    }
+
+    /// The length of the shortest route, without the cost of listing its points.
+    pub fn length(&self, start: impl Into<Point>, goal: impl Into<Point>) -> Result<f64, NoRoute> {
+        let trip = Trip::new(start, goal);
+        self.scratch.with(|scratch| {
+            self.place_start(trip, scratch)?;
+            self.place_goal(trip.goal, scratch)?;
+            self.search(scratch, false)
+        })
+    }
+
+    /// The shortest route for a trip with options.
+    pub fn plan(&self, trip: Trip) -> Result<Route, NoRoute> {
+        let mut route = Route::default();
+        self.plan_into(trip, &mut route).map(|()| route)
+    }
+
+    /// Plans into the memory of an earlier route, which stays as it was if there is no new one.
+    pub fn plan_into(&self, trip: Trip, route: &mut Route) -> Result<(), NoRoute> {
+        self.scratch.with(|scratch| {
+            self.place_start(trip, scratch)?;
+            let obstacle = self.place_goal(trip.goal, scratch).err();
+            if let Some(why) = obstacle {
+                let stand_in = trip.closest.then(|| self.closest(trip.goal, scratch)).flatten();
+                self.place_goal(stand_in.ok_or(why)?, scratch)?;
+            }
+            route.length = self.search(scratch, true)?;
+            route.partial = obstacle.is_some();
+            self.list_points(scratch, &mut route.points);
+            Ok(())
+        })
+    }
+
+    /// Plans many trips, in parallel on the caller's rayon pool. The answers are in their order.
+    pub fn plan_all(&self, trips: &[Trip]) -> Vec<Result<Route, NoRoute>> {
+        map_all(trips, |&trip| self.plan(trip))
+    }
+
+    /// Whether a route can start or end at `point`. A point on an outline is free.
+    pub fn is_free(&self, point: impl Into<Point>) -> bool {
+        let point = point.into();
+        self.scratch.with(|scratch| self.place(point, &mut scratch.start).is_ok())
+    }
+
+    /// `point` if it is free, or else the nearest point that is.
+    ///
+    /// There is none if nothing is free, or if `point` is not finite or is past
+    /// [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE).
+    pub fn nearest_free(&self, point: impl Into<Point>) -> Option<Point> {
+        let trip = Trip::new(point, Point::default()).free_start();
+        self.scratch.with(|s| self.place_start(trip, s).ok().map(|()| s.start.site.at))
+    }
+
+    fn place(&self, point: Point, place: &mut Place) -> Result<(), Blocked> {
+        if is_within(EVERYWHERE, point) {
+            place.site = Site::new(point);
+            self.tiles.locate(&self.mesh, &place.site, &mut place.triangles);
+            if !place.triangles.is_empty() {
+                return Ok(());
+            }
+        }
+        Err(if is_within(self.bounds, point) { Blocked::Obstacle } else { Blocked::Bounds })
+    }
+
+    fn place_start(&self, trip: Trip, scratch: &mut Scratch) -> Result<(), NoRoute> {
+        let mut placed = self.place(trip.start, &mut scratch.start);
+        if placed.is_err() && trip.free_start && is_within(EVERYWHERE, trip.start) {
+            self.walls().nearest(&self.mesh, [None], trip.start, &mut scratch.nearest);
+            if let Some(&point) = scratch.nearest.first() {
+                placed = self.place(point, &mut scratch.start);
+            }
+        }
+        placed.map_err(|blocked| match blocked {
+            Blocked::Obstacle => NoRoute::StartInsideObstacle,
+            Blocked::Bounds => NoRoute::StartOutOfBounds,
+        })
+    }
+
+    fn place_goal(&self, goal: Point, scratch: &mut Scratch) -> Result<(), NoRoute> {
+        self.place(goal, &mut scratch.goal).map_err(|blocked| match blocked {
+            Blocked::Obstacle => NoRoute::GoalInsideObstacle,
+            Blocked::Bounds => NoRoute::GoalOutOfBounds,
+        })?;
+        let reaches = |region| self.regions(&scratch.start).any(|own| own == region);
+        self.regions(&scratch.goal).any(reaches).then_some(()).ok_or(NoRoute::Unreachable)
+    }
+
+    /// A point where obstacles touch can be in several regions.
+    fn regions(&self, place: &Place) -> impl Iterator<Item = u32> {
+        let region = |&triangle: &u32| self.mesh.regions[triangle as usize];
+        let runs = place.triangles.chunk_by(move |a, b| region(a) == region(b));
+        runs.map(move |run| region(&run[0]))
+    }
+
+    fn walls(&self) -> &Walls {
+        self.walls.get_or_init(|| Walls::new(&self.mesh))
+    }
+
+    /// The point nearest to `goal` that the start reaches.
+    fn closest(&self, goal: Point, scratch: &mut Scratch) -> Option<Point> {
+        if !is_within(EVERYWHERE, goal) {
+            return None;
+        }
+        let regions = self.regions(&scratch.start).map(Some);
+        self.walls().nearest(&self.mesh, regions, goal, &mut scratch.nearest);
+        // A sliver between two outlines may hold no `f64` but the start.
+        let mut best =
+            (scratch.nearest.first().copied().unwrap_or(scratch.start.site.at), f64::INFINITY);
+        if scratch.nearest.len() > 1 {
+            for index in 0..scratch.nearest.len() {
+                let point = scratch.nearest[index];
+                let length =
+                    self.place_goal(point, scratch).and_then(|()| self.search(scratch, false));
+                if let Some(length) = length.ok().filter(|&length| shorter(length, best.1)) {
+                    best = (point, length);
+                }
+            }
+        }
+        Some(best.0)
+    }
+
+    /// The length between the placed ends. Leaves the corners in the scratch, if they are wanted.
+    fn search(&self, scratch: &mut Scratch, wants_corners: bool) -> Result<f64, NoRoute> {
+        let Scratch { start, goal, view, joins, corners, astar, to_hub, .. } = scratch;
+        corners.clear();
+        for (joins, (eye, target)) in joins.iter_mut().zip([(&*start, &*goal), (goal, start)]) {
+            if view.look(&self.mesh, eye, Some(target)) {
+                return Ok(start.site.at.distance(goal.site.at));
+            }
+            self.tangents.join(&self.mesh, &eye.site, &view.corners, joins);
+        }
+        let (joins, corners) = ([&joins[0][..], &joins[1]], wants_corners.then_some(corners));
+        match &self.hubs {
+            Some(hubs) => hubs.search(&self.tangents, joins, to_hub, corners),
+            None => astar.search((&self.mesh, &self.tangents), joins, goal.site.at, corners),
+        }
+        .ok_or(NoRoute::Unreachable)
+    }
+
+    /// The ends, and between them the corners at which the route does not go straight on.
+    fn list_points(&self, scratch: &Scratch, points: &mut Vec<Point>) {
+        points.clear();
+        points.reserve(scratch.corners.len() + 2);
+        points.push(scratch.start.site.at);
+        let site = |&corner: &u32| &self.mesh.corners[corner as usize].site;
+        let mut last = &scratch.start.site;
+        for (index, here) in scratch.corners.iter().map(site).enumerate() {
+            let next = scratch.corners.get(index + 1).map_or(&scratch.goal.site, site);
+            if self.mesh.crossings.side(last, here, next) != 0.0 {
+                points.push(here.at);
+                last = here;
+            }
+        }
+        points.push(scratch.goal.site.at);
+        points.dedup();
+    }
+}

@@ -1,0 +1,82 @@
+//! Baking, saving and loading.
+
+use crate::worlds::*;
+use std::ops::ControlFlow;
+use wayfield::visibility::{Obstacles, Trip, VisibilityGraph};
+use wayfield::{Error, FileProblem};
+
+fn trips(size: i32) -> Vec<Trip> {
+    let spots: Vec<Spot> = (0..size).map(|i| (i, i * 5 % size)).collect();
+    pairs(&spots).map(|(a, b)| Trip::new(point(a), point(b))).collect()
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() - 8);
+    bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_loaded_graph_gives_the_same_bits() {
+    let world = scattered(1, 32, 0.2);
+    for graph in both_levels(&world) {
+        let loaded = VisibilityGraph::load(&world, &graph.save()).unwrap();
+        assert_eq!(loaded.is_baked(), graph.is_baked());
+        assert_eq!(loaded.plan_all(&trips(32)), graph.plan_all(&trips(32)));
+        assert_eq!(loaded.save(), graph.save());
+    }
+}
+
+#[test]
+fn a_refusal_gives_its_reason() {
+    let mut world = scattered(1, 12, 0.2);
+    let bytes = both_levels(&world)[1].save();
+    let refusal = |world: &Obstacles, bytes: &[u8]| match VisibilityGraph::load(world, bytes) {
+        Err(Error::File(problem)) => problem,
+        other => panic!("{other:?}"),
+    };
+    assert!(matches!(refusal(&world, b"{}"), FileProblem::WrongKind { .. }));
+    assert!(matches!(refusal(&world, &bytes[..bytes.len() - 1]), FileProblem::Damaged(_)));
+    let mut later = bytes.clone();
+    later[12] += 1;
+    assert!(matches!(refusal(&world, &later), FileProblem::LaterVersion { found: 2, .. }));
+    assert_eq!(refusal(&scattered(2, 12, 0.2), &bytes), FileProblem::MadeForAnother("map"));
+    world.set_radius(0.1).unwrap();
+    assert_eq!(refusal(&world, &bytes), FileProblem::MadeForAnother("radius"));
+}
+
+#[test]
+fn an_altered_file_with_a_right_checksum_cannot_hang_or_panic() {
+    let world = scattered(3, 8, 0.15);
+    let bytes = both_levels(&world)[1].save();
+    let (mut refused, mut routes) = (0, 0);
+    for at in 0..bytes.len() - 8 {
+        for value in [0, 1, bytes[at].wrapping_add(1), 0xff] {
+            let mut altered = bytes.clone();
+            altered[at] = value;
+            match VisibilityGraph::load(&world, &with_checksum(altered)) {
+                Ok(graph) => routes += trips(8).iter().flat_map(|&trip| graph.plan(trip)).count(),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 100 && routes > 100);
+}
+
+#[test]
+fn a_cancelled_bake_loses_nothing() {
+    let [mut graph, baked] = both_levels(&scattered(4, 32, 0.2));
+    let before = graph.plan_all(&trips(32));
+    let mut reports = Vec::new();
+    let mut stop_at = |graph: &mut VisibilityGraph, limit: f64| {
+        graph.bake_with(|done| {
+            reports.push(done);
+            if done > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    };
+    assert_eq!(stop_at(&mut graph, 0.5), Err(Error::Cancelled));
+    assert!(!graph.is_baked() && graph.plan_all(&trips(32)) == before);
+    assert_eq!(stop_at(&mut graph, 1.0), Ok(()));
+    assert!(reports.is_sorted() && reports.len() > 20 && reports.last() == Some(&1.0));
+    assert_eq!(graph.save(), baked.save());
+}

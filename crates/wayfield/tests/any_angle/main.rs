@@ -1,0 +1,11 @@
+//! Any-angle routes among polygons.
+
+mod cases;
+mod files;
+mod properties;
+mod published;
+mod reference;
+mod shapes;
+#[cfg(feature = "threads")]
+mod threads;
+mod worlds;
