@@ -6,7 +6,7 @@
 
 use super::NONE;
 use super::frontier::Frontier;
-use super::hubs::{Forest, Node};
+use super::hubs::Node;
 use super::mesh::Mesh;
 use super::pool::{Pool, map_all};
 use super::ranking::Sample;
@@ -48,7 +48,7 @@ pub(super) struct Bake {
     sample: Sample,
     /// For each corner, its hubs so far and how far they are.
     known: Vec<Vec<(u32, f32)>>,
-    forest: Forest,
+    forest: Vec<Node>,
     scratch: Pool<Scratch>,
 }
 
@@ -76,7 +76,7 @@ impl Bake {
             roots: Vec::new(),
             sample: Sample::default(),
             known: vec![Vec::new(); corners],
-            forest: Forest::default(),
+            forest: Vec::new(),
             scratch: Pool::default(),
         }
     }
@@ -87,7 +87,7 @@ impl Bake {
     }
 
     /// Grows a batch of trees. Gives the forest once it is whole.
-    pub fn step(&mut self, tangents: &Tangents) -> Result<Option<Forest>> {
+    pub fn step(&mut self, tangents: &Tangents) -> Result<Option<Vec<Node>>> {
         if self.grown < self.ranked.len() {
             self.grow_hubs(tangents)?;
         } else if self.grown < self.ranks.len() {
@@ -117,18 +117,17 @@ impl Bake {
     }
 
     fn grow_hubs(&mut self, tangents: &Tangents) -> Result<()> {
-        if self.forest.nodes.len() > MAX_LABELS {
-            let (size, limit) = (self.forest.nodes.len() as u64, MAX_LABELS as u64);
+        if self.forest.len() > MAX_LABELS {
+            let (size, limit) = (self.forest.len() as u64, MAX_LABELS as u64);
             return Err(Error::TooLarge { what: "the number of hub labels", size, limit });
         }
         // Trees of one batch do not prune each other, which matters most among the first.
         let end = (self.grown + (self.grown / 8).clamp(1, BATCH)).min(self.ranked.len());
         for tree in self.trees(tangents, &self.ranked[self.grown..end]) {
-            let base = self.forest.nodes.len() as u32;
+            let base = self.forest.len() as u32;
             for branch in tree {
                 let parent = branch.parent.saturating_add(base);
-                self.forest.nodes.push(Node { corner: branch.corner, parent });
-                self.forest.exits.push(branch.exit);
+                self.forest.push(Node { corner: branch.corner, parent, exit: branch.exit });
                 self.known[branch.corner as usize].push((self.grown as u32, branch.length));
             }
             self.grown += 1;

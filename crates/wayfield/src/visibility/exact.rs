@@ -40,6 +40,10 @@ impl Site {
     pub fn new(at: Point) -> Self {
         Self { at: flushed(at), crossing: NONE, corner: NONE }
     }
+
+    pub fn is_rounded(&self) -> bool {
+        self.crossing != NONE
+    }
 }
 
 type Line = [Point; 2];

@@ -4,7 +4,7 @@
 //! nothing in the file that could make a walk endless: a node's parent always comes before it.
 
 use super::NONE;
-use super::hubs::{Forest, Hubs, Node};
+use super::hubs::{Hubs, Node};
 use super::obstacles::Obstacles;
 use super::tangents::Tangents;
 use crate::error::FileProblem;
@@ -31,13 +31,13 @@ pub(super) fn write(source: Source, tangents: &Tangents, hubs: Option<&Hubs>) ->
     writer.f64(source.radius);
     writer.u64(fingerprint(tangents));
     writer.bool(hubs.is_some());
-    if let Some(Forest { nodes, exits }) = hubs.map(|hubs| hubs.forest(tangents)) {
+    if let Some(Hubs { nodes, .. }) = hubs {
         writer.size(nodes.len());
-        for (index, (node, exit)) in (0u32..).zip(nodes.iter().zip(exits)) {
+        for (index, node) in (0u32..).zip(nodes) {
             writer.varint(node.corner.into());
             writer.varint(index.saturating_sub(node.parent).into());
             if node.parent != NONE {
-                writer.varint((exit - tangents.first[2 * node.corner as usize]).into());
+                writer.varint((node.exit - tangents.first[2 * node.corner as usize]).into());
             }
         }
     }
@@ -56,17 +56,20 @@ pub(super) fn open(bytes: &[u8], source: Source) -> Result<Reader<'_>, FileProbl
     }
 }
 
-pub(super) fn read(mut reader: Reader, tangents: &Tangents) -> Result<Option<Forest>, FileProblem> {
+pub(super) fn read(
+    mut reader: Reader,
+    tangents: &Tangents,
+) -> Result<Option<Vec<Node>>, FileProblem> {
     require(reader.u64()? == fingerprint(tangents), "its graph is not that of its obstacles")?;
     let forest = if reader.bool()? { Some(read_forest(&mut reader, tangents)?) } else { None };
     reader.finish().map(|()| forest)
 }
 
-fn read_forest(reader: &mut Reader, tangents: &Tangents) -> Result<Forest, FileProblem> {
+fn read_forest(reader: &mut Reader, tangents: &Tangents) -> Result<Vec<Node>, FileProblem> {
     let corners = tangents.first.len() / 2;
     let count = reader.count(2)?;
     require(count < 1 << 30, "it has too many labels")?;
-    let mut forest = Forest { nodes: Vec::with_capacity(count), exits: Vec::with_capacity(count) };
+    let mut forest = Vec::with_capacity(count);
     let (mut hubs, mut root) = (0, 0);
     for index in 0..count {
         let corner = reader.index(corners)?;
@@ -80,8 +83,7 @@ fn read_forest(reader: &mut Reader, tangents: &Tangents) -> Result<Forest, FileP
                 ((index - back) as u32, first + reader.index((end - first) as usize)? as u32)
             }
         };
-        forest.nodes.push(Node { corner: corner as u32, parent });
-        forest.exits.push(exit);
+        forest.push(Node { corner: corner as u32, parent, exit });
     }
     require(hubs == corners, "it does not have one tree for each corner")?;
     Ok(forest)

@@ -1,160 +1,238 @@
-//! Routes on a baked graph: hub labels (Cohen and others, 2002), filed by edge.
+//! Routes on a baked graph: hub labels (Cohen and others, 2002), filed by heading.
 //!
 //! Each corner is a hub with a tree of the shortest routes from it that pass no higher hub. Every
 //! shortest route has a highest hub, so both its ends are in that hub's tree. A node of a tree
-//! gives its corner a label, filed under the edge that leads back toward the hub. An end of a
-//! route therefore reads only the labels that are taut for it, and those lie side by side.
+//! gives its corner a label, which is of use only to a route that arrives on a heading from which
+//! the way to the hub is taut. That leaves a query a few labels at a few of the corners it sees.
+//!
+//! Headings are coarse and err on the side of reading a label. That is safe, because every label
+//! of a corner in sight stands for a real route.
 
 use super::NONE;
+use super::exact::Site;
 use super::frontier::shorter;
 use super::mesh::Mesh;
-use super::tangents::{Edge, Tangents};
+use super::tangents::{Tangents, site};
+use crate::geometry::Point;
+use std::cmp::Reverse;
 
-/// A corner in a hub's tree.
+/// The headings in a whole turn.
+const TURN: u16 = 1 << 15;
+/// Covers the rounding of two headings.
+const SLACK: u16 = 3;
+
+/// A corner in a hub's tree. The trees lie one after the other.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub corner: u32,
     /// An earlier node, or `NONE` at the hub.
     pub parent: u32,
-}
-
-/// The trees of all hubs, highest first, one after the other.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Forest {
-    pub nodes: Vec<Node>,
-    /// For each node but a hub, the edge out of its corner under which its label is filed.
-    pub exits: Vec<u32>,
+    /// The edge out of the corner toward the hub: among equals, the one that turns furthest.
+    pub exit: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Label {
     length: f64,
     hub: u32,
-    node: u32,
+    /// It serves arrivals that have turned less than this round the bend.
+    limit: u16,
+}
+
+/// The labels of one bend, by falling limit.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shelf {
+    first: u32,
+    /// The heading from which turns are measured: just short of the wall that leads to the bend.
+    base: u16,
+    /// The highest limit.
+    limit: u16,
+}
+
+/// A way from one end of a route to a hub.
+#[derive(Clone, Copy, Debug, Default)]
+struct Way {
+    length: f64,
+    hub: u32,
+    /// `NONE` if the hub itself is in sight.
+    label: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct HubScratch {
+    ways: [Vec<Way>; 2],
+    /// A bend with labels to read, how far the arrival has turned, and how long it is.
+    arrivals: Vec<(u32, u16, f64)>,
+    /// For each hub, the shortest way from the start. Infinite between searches.
+    to_hub: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Hubs {
-    nodes: Vec<Node>,
-    /// The first label on each shelf. A bend has a shelf for each edge, then one for itself as hub.
-    shelves: Vec<u32>,
+    pub nodes: Vec<Node>,
+    /// One for each bend, and one that ends the last.
+    shelves: Vec<Shelf>,
     labels: Vec<Label>,
+    /// The node of each label.
+    label_nodes: Vec<u32>,
 }
 
 impl Hubs {
-    pub fn new(mesh: &Mesh, tangents: &Tangents, Forest { mut nodes, exits }: Forest) -> Self {
-        let shelves_of = |node: &Node, exit: u32| {
-            let (bend, first) = (2 * node.corner as usize, &tangents.first);
-            if node.parent == NONE {
-                [bend, bend + 1].map(|bend| Some(first[bend + 1] as usize + bend))
-            } else {
-                [Some(exit as usize + bend + usize::from(exit >= first[bend + 1])), None]
-            }
-            .into_iter()
-            .flatten()
-        };
-        // Counted two places up and filled one place up, which leaves the starts in place.
-        let mut shelves = vec![0; tangents.edges.len() + tangents.first.len() + 1];
-        for (node, &exit) in nodes.iter().zip(&exits) {
-            shelves_of(node, exit).for_each(|shelf| shelves[shelf + 2] += 1);
-        }
-        (1..shelves.len()).for_each(|shelf| shelves[shelf] += shelves[shelf - 1]);
-        let mut labels = vec![Label::default(); shelves.pop().unwrap_or(0) as usize];
-        let at = |node: &Node| mesh.corners[node.corner as usize].site.at;
-        let mut lengths: Vec<f64> = Vec::with_capacity(nodes.len());
-        let mut hubs = 0;
-        for (index, (node, &exit)) in (0..).zip(nodes.iter().zip(&exits)) {
-            let parent = node.parent as usize;
-            let length =
-                nodes.get(parent).map_or(0.0, |p| lengths[parent] + at(p).distance(at(node)));
-            lengths.push(length);
-            hubs += u32::from(node.parent == NONE);
-            for shelf in shelves_of(node, exit) {
-                labels[shelves[shelf + 1] as usize] = Label { length, hub: hubs - 1, node: index };
-                shelves[shelf + 1] += 1;
-            }
-        }
+    pub fn new(mesh: &Mesh, tangents: &Tangents, mut nodes: Vec<Node>) -> Self {
         nodes.shrink_to_fit();
-        Self { nodes, shelves, labels }
-    }
-
-    /// What [`Hubs::new`] was given.
-    pub fn forest(&self, tangents: &Tangents) -> Forest {
-        let mut exits = vec![NONE; self.nodes.len()];
-        for bend in 0..tangents.first.len() - 1 {
-            for edge in tangents.edges_of(bend as u32) {
-                let labels = self.on_shelves(edge + bend, edge + bend);
-                labels.iter().for_each(|label| exits[label.node as usize] = edge as u32);
+        let mut on_shelves = vec![Vec::new(); 2 * mesh.corners.len()];
+        let mut lengths: Vec<f64> = Vec::with_capacity(nodes.len());
+        let mut hub = 0;
+        for (index, node) in (0u32..).zip(&nodes) {
+            let at = |node: &Node| site(mesh, 2 * node.corner).at;
+            if let Some(parent) = nodes.get(node.parent as usize) {
+                lengths.push(lengths[node.parent as usize] + at(parent).distance(at(node)));
+                let left = node.exit >= tangents.first[2 * node.corner as usize + 1];
+                on_shelves[2 * node.corner as usize + usize::from(left)].push((index, hub));
+            } else {
+                lengths.push(0.0);
+                hub = node.corner;
             }
         }
-        Forest { nodes: self.nodes.clone(), exits }
+        let count = on_shelves.iter().map(Vec::len).sum();
+        let (mut labels, mut label_nodes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut shelves = Vec::with_capacity(on_shelves.len() + 1);
+        for (bend, on_shelf) in (0u32..).zip(on_shelves) {
+            let corner = &mesh.corners[bend as usize / 2];
+            let wall = sure_heading(&corner.neighbours[bend as usize % 2], &corner.site);
+            // An arrival may start too near a rounded corner for its heading to mean anything.
+            let wall = wall.filter(|_| !corner.site.is_rounded());
+            let base = wall.map(|wall| along(bend, wall).wrapping_sub(SLACK));
+            let label = |&(node, hub): &(u32, u32)| {
+                let end = site(mesh, tangents.edges[nodes[node as usize].exit as usize].to);
+                let exit = base.zip(sure_heading(&corner.site, end));
+                let limit = exit.map_or(TURN, |(base, exit)| turned(bend, base, exit) + SLACK);
+                (Label { length: lengths[node as usize], hub, limit }, node)
+            };
+            let mut sorted: Vec<(Label, u32)> = on_shelf.iter().map(label).collect();
+            sorted.sort_by_key(|(label, _)| Reverse(label.limit));
+            let limit = sorted.first().map_or(0, |(label, _)| label.limit);
+            shelves.push(Shelf { first: labels.len() as u32, base: base.unwrap_or(0), limit });
+            labels.extend(sorted.iter().map(|pair| pair.0));
+            label_nodes.extend(sorted.iter().map(|pair| pair.1));
+        }
+        shelves.push(Shelf { first: labels.len() as u32, ..Shelf::default() });
+        Self { nodes, shelves, labels, label_nodes }
     }
 
-    #[inline]
-    fn on_shelves(&self, first: usize, last: usize) -> &[Label] {
-        &self.labels[self.shelves[first] as usize..self.shelves[last + 1] as usize]
-    }
-
-    #[inline]
-    fn taut_after(&self, tangents: &Tangents, join: &Edge) -> &[Label] {
-        let bend = join.to as usize;
-        self.on_shelves(join.onward as usize + bend, tangents.first[bend + 1] as usize + bend)
-    }
-
-    /// Does what [`AStar::search`](super::astar::AStar::search) does. `to_hub` is scratch that is
-    /// infinite between searches.
-    pub fn search(
+    /// Lists the ways from one end of a route, 0 or 1, given the sides whose starts it sees.
+    pub fn join(
         &self,
-        tangents: &Tangents,
-        [starts, ends]: [&[Edge]; 2],
-        to_hub: &mut Vec<f64>,
-        corners: Option<&mut Vec<u32>>,
-    ) -> Option<f64> {
-        to_hub.resize(tangents.first.len() / 2, f64::INFINITY);
-        for start in starts {
-            for label in self.taut_after(tangents, start) {
-                let (known, length) =
-                    (&mut to_hub[label.hub as usize], start.length + label.length);
-                *known = if length < *known { length } else { *known };
+        mesh: &Mesh,
+        eye: Point,
+        seen: &[u32],
+        end: usize,
+        scratch: &mut HubScratch,
+    ) {
+        let (ways, arrivals) = (&mut scratch.ways[end], &mut scratch.arrivals);
+        arrivals.resize(arrivals.len().max(2 * seen.len()), (0, 0, 0.0));
+        let mut count = 0;
+        ways.clear();
+        ways.extend(seen.iter().map(|&side| {
+            let &Site { at, corner, .. } = mesh.start(side);
+            let (length, heading) = (eye.distance(at), heading(eye, at));
+            for bend in [2 * corner, 2 * corner + 1] {
+                let shelf = self.shelves[bend as usize];
+                let turn = turned(bend, shelf.base, heading);
+                arrivals[count] = (bend, turn, length);
+                count += usize::from(turn < shelf.limit);
             }
-        }
-        let (mut best, mut last) = (f64::INFINITY, Label::default());
-        for end in ends {
-            for label in self.taut_after(tangents, end) {
-                let length = to_hub[label.hub as usize] + label.length + end.length;
-                if shorter(length, best) {
-                    (best, last) = (length, *label);
+            Way { length, hub: corner, label: NONE }
+        }));
+        let first = |bend: u32| self.shelves[bend as usize].first;
+        // Touching every shelf first lets their cache misses overlap.
+        let hubs = arrivals[..count].iter().map(|a| self.labels[first(a.0) as usize].hub);
+        std::hint::black_box(hubs.fold(0, u32::wrapping_add));
+        for &(bend, turn, so_far) in &arrivals[..count] {
+            let labels = &self.labels[first(bend) as usize..first(bend + 1) as usize];
+            for (label, &Label { length, hub, limit }) in (first(bend)..).zip(labels) {
+                if turn >= limit {
+                    break;
                 }
+                ways.push(Way { length: so_far + length, hub, label });
             }
         }
-        let (mut nearest, mut first) = (f64::INFINITY, NONE);
-        for start in starts {
-            for label in self.taut_after(tangents, start) {
-                to_hub[label.hub as usize] = f64::INFINITY;
-                if label.hub == last.hub && shorter(start.length + label.length, nearest) {
-                    (nearest, first) = (start.length + label.length, label.node);
-                }
-            }
-        }
-        if let Some(corners) = corners.filter(|_| best.is_finite()) {
-            corners.extend(self.up_from(first));
-            corners.pop();
-            let hub = corners.len();
-            corners.extend(self.up_from(last.node));
-            corners[hub..].reverse();
-        }
-        best.is_finite().then_some(best)
     }
 
-    /// The corners from `node` up to its hub.
-    fn up_from(&self, node: u32) -> impl Iterator<Item = u32> {
-        let get = |node: u32| self.nodes.get(node as usize);
-        std::iter::successors(get(node), move |node| get(node.parent)).map(|node| node.corner)
+    /// The length of the shortest route between the joined ends. Its corners are added to
+    /// `corners`, if that is given. Ties go by hub and label, not by the order of seeing.
+    pub fn search(&self, scratch: &mut HubScratch, corners: Option<&mut Vec<u32>>) -> Option<f64> {
+        let HubScratch { ways: [starts, ends], to_hub, .. } = scratch;
+        to_hub.resize(self.shelves.len() / 2, f64::INFINITY);
+        for way in &*starts {
+            let known = &mut to_hub[way.hub as usize];
+            *known = if way.length < *known { way.length } else { *known };
+        }
+        let total = |way: &Way| to_hub[way.hub as usize] + way.length;
+        let last = shortest(ends.iter(), total);
+        starts.iter().for_each(|way| to_hub[way.hub as usize] = f64::INFINITY);
+        let last = last?;
+        let first = shortest(starts.iter().filter(|way| way.hub == last.hub), |way| way.length)?;
+        if let Some(corners) = corners {
+            corners.extend(self.below_hub(first));
+            corners.push(last.hub);
+            let past_hub = corners.len();
+            corners.extend(self.below_hub(last));
+            corners[past_hub..].reverse();
+        }
+        Some(first.length + last.length)
+    }
+
+    /// The corners of a way, up to its hub and without it.
+    fn below_hub(&self, way: Way) -> impl Iterator<Item = u32> {
+        let get = |node: u32| self.nodes.get(node as usize).filter(|node| node.parent != NONE);
+        let first = self.label_nodes.get(way.label as usize).and_then(|&node| get(node));
+        std::iter::successors(first, move |node| get(node.parent)).map(|node| node.corner)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..])
-            + size_of_val(&self.shelves[..])
-            + size_of_val(&self.labels[..])
+        let labels = size_of_val(&self.labels[..]) + size_of_val(&self.label_nodes[..]);
+        size_of_val(&self.nodes[..]) + size_of_val(&self.shelves[..]) + labels
     }
+}
+
+#[inline]
+fn shortest<'a>(ways: impl Iterator<Item = &'a Way>, length: impl Fn(&Way) -> f64) -> Option<Way> {
+    let (mut best, mut least) = (None::<Way>, f64::MAX / 2.0);
+    for way in ways {
+        let length = length(way);
+        if !shorter(least, length) {
+            let is_earlier = |best: Way| (way.hub, way.label) < (best.hub, best.label);
+            if shorter(length, least) || best.is_none_or(is_earlier) {
+                best = Some(*way);
+            }
+            least = least.min(length);
+        }
+    }
+    best
+}
+
+/// Rises with the angle, anticlockwise, by [`TURN`] in a whole turn.
+#[inline]
+fn heading(from: Point, to: Point) -> u16 {
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let quarters = (1.0 - dx / (dx.abs() + dy.abs())).copysign(dy);
+    ((quarters + 4.0) * f64::from(TURN / 4)) as i32 as u16
+}
+
+/// The heading between two sites, unless the rounding of a crossing could have changed it.
+fn sure_heading(from: &Site, to: &Site) -> Option<u16> {
+    let is_long = from.at.distance(to.at) > 1e-9 * (to.at.x.abs() + to.at.y.abs()) + 1e-20;
+    is_long.then(|| heading(from.at, to.at))
+}
+
+/// The heading, counted in the direction in which routes turn round `bend`.
+#[inline]
+fn along(bend: u32, heading: u16) -> u16 {
+    if bend.is_multiple_of(2) { heading.wrapping_neg() } else { heading }
+}
+
+#[inline]
+fn turned(bend: u32, base: u16, heading: u16) -> u16 {
+    along(bend, heading).wrapping_sub(base) % TURN
 }

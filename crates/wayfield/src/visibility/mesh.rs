@@ -14,12 +14,21 @@ use crate::error::Result;
 use crate::geometry::Point;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(super) struct Side {
     pub start: Site,
     /// The same edge in the triangle across it.
     pub twin: u32,
-    /// The triangles for whose sake a route may cross: a pocket, all, or none at a wall.
-    pub leads_to: [u32; 2],
+    /// 0 at a wall, the end of the pocket that starts across it, or else `NONE`.
+    pocket_end: u32,
+}
+
+impl Side {
+    /// Whether a route to one of the triangles from `first` to `last` may have to cross.
+    #[inline]
+    pub fn leads_to(&self, first: u32, last: u32) -> bool {
+        (first < self.pocket_end) & ((self.pocket_end == NONE) | (self.twin / 3 <= last))
+    }
 }
 
 /// A vertex round which more than half a turn is free.
@@ -62,12 +71,12 @@ impl Mesh {
             .map(|&edge| Side {
                 start: *triangulation.start(edge),
                 twin: side_of[edge as usize ^ 1],
-                leads_to: if free[edge as usize ^ 1] { [0, NONE] } else { [NONE, 0] },
+                pocket_end: if free[edge as usize ^ 1] { NONE } else { 0 },
             })
             .collect();
         for (triangle, end) in (0..).zip(pocket_ends).filter(|&(_, end)| end != NONE) {
             let mouth = sides[3 * triangle as usize].twin;
-            sides[mouth as usize].leads_to = [triangle, end];
+            sides[mouth as usize].pocket_end = end;
         }
         let crossings = triangulation.crossings;
         let mut mesh = Self { sides, crossings, regions, corners: vec![], corner_walls: vec![] };

@@ -4,6 +4,7 @@ use super::astar::AStar;
 use super::exact::Site;
 use super::frontier::shorter;
 use super::graph::VisibilityGraph;
+use super::hubs::HubScratch;
 use super::nearest::Walls;
 use super::obstacles::{EVERYWHERE, is_within};
 use super::pool::map_all;
@@ -22,7 +23,7 @@ pub(super) struct Scratch {
     corners: Vec<u32>,
     nearest: Vec<Point>,
     astar: AStar,
-    to_hub: Vec<f64>,
+    labels: HubScratch,
 }
 
 /// Why a point is not free.
@@ -160,18 +161,20 @@ impl VisibilityGraph {
 
     /// The length between the placed ends. Leaves the corners in the scratch, if they are wanted.
     fn search(&self, scratch: &mut Scratch, wants_corners: bool) -> Result<f64, NoRoute> {
-        let Scratch { start, goal, view, joins, corners, astar, to_hub, .. } = scratch;
+        let Scratch { start, goal, view, joins, corners, astar, labels, .. } = scratch;
+        let Self { mesh, tangents, hubs, .. } = self;
         corners.clear();
-        for (joins, (eye, target)) in joins.iter_mut().zip([(&*start, &*goal), (goal, start)]) {
-            if view.look(&self.mesh, eye, Some(target)) {
-                return Ok(start.site.at.distance(goal.site.at));
+        for (end, (eye, target)) in [(&*start, &*goal), (goal, start)].into_iter().enumerate() {
+            match (view.look(mesh, eye, Some(target)), hubs) {
+                (None, _) => return Ok(start.site.at.distance(goal.site.at)),
+                (Some(seen), Some(hubs)) => hubs.join(mesh, eye.site.at, seen, end, labels),
+                (Some(seen), None) => tangents.join(mesh, &eye.site, seen, &mut joins[end]),
             }
-            self.tangents.join(&self.mesh, &eye.site, &view.corners, joins);
         }
-        let (joins, corners) = ([&joins[0][..], &joins[1]], wants_corners.then_some(corners));
-        match &self.hubs {
-            Some(hubs) => hubs.search(&self.tangents, joins, to_hub, corners),
-            None => astar.search((&self.mesh, &self.tangents), joins, goal.site.at, corners),
+        let corners = wants_corners.then_some(corners);
+        match hubs {
+            Some(hubs) => hubs.search(labels, corners),
+            None => astar.search((mesh, tangents), [&joins[0], &joins[1]], goal.site.at, corners),
         }
         .ok_or(NoRoute::Unreachable)
     }

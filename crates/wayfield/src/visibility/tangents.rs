@@ -67,9 +67,9 @@ impl Tangents {
         self.first_taut(bend, |end| mesh.crossings.side(corner, site(mesh, from), site(mesh, end)))
     }
 
-    /// Lists the edges from `eye` to those of `corners` that it grazes, in order of their bends.
-    pub fn join(&self, mesh: &Mesh, eye: &Site, corners: &[u32], joins: &mut Vec<Edge>) {
-        let bends = corners.iter().filter_map(|&corner| bend_from(mesh, eye, corner));
+    /// Lists the edges from `eye` to the corners that it sees and grazes, in order of their bends.
+    pub fn join(&self, mesh: &Mesh, eye: &Site, seen: &[u32], joins: &mut Vec<Edge>) {
+        let bends = seen.iter().filter_map(|&side| bend_from(mesh, eye, mesh.start(side).corner));
         joins.clear();
         joins.extend(bends.map(|bend| self.edge(mesh, eye, bend)));
         joins.sort_unstable_by_key(|edge| edge.to);
@@ -122,10 +122,9 @@ fn ends_from(mesh: &Mesh, corner: u32, (eye, view): &mut (Place, View)) -> [Vec<
     eye.site = mesh.corners[corner as usize].site;
     eye.triangles.clear();
     eye.triangles.extend(mesh.wedge(mesh.corner_walls[corner as usize]).map(|side| side / 3));
-    view.look(mesh, eye, None);
     let mut ends = [Vec::new(), Vec::new()];
-    for &other in &view.corners {
-        if let Some(to) = bend_from(mesh, &eye.site, other)
+    for &side in view.look(mesh, eye, None).unwrap_or_default() {
+        if let Some(to) = bend_from(mesh, &eye.site, mesh.start(side).corner)
             && let Some(back) = bend_from(mesh, site(mesh, to), corner)
         {
             ends[(back as usize ^ 1) % 2].push(to);

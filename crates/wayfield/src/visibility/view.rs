@@ -8,6 +8,7 @@
 use super::NONE;
 use super::exact::Site;
 use super::mesh::{Mesh, next, previous};
+use std::hint::select_unpredictable;
 
 /// A point, with the free triangles that it touches.
 #[derive(Clone, Debug)]
@@ -22,85 +23,89 @@ impl Default for Place {
     }
 }
 
-/// Sight that is about to cross the side `exit`, between rays through the starts of two sides.
-#[derive(Clone, Copy, Debug)]
+/// Sight that comes in by the side `entry`, between rays through the starts of two sides.
+#[derive(Clone, Copy, Debug, Default)]
 struct Cone {
-    exit: u32,
+    entry: u32,
     right: u32,
     left: u32,
 }
 
+/// Both lists are longer than what is in use, so that adding an item or not takes no branch.
 #[derive(Debug, Default)]
 pub(super) struct View {
     cones: Vec<Cone>,
-    /// The corners that were seen, some of them twice.
-    pub corners: Vec<u32>,
+    seen: Vec<u32>,
 }
 
 impl View {
-    /// Looks round from `eye`. With a `target`, it passes by the pockets that do not hold it, and
-    /// stops with `true` on seeing it.
-    pub fn look(&mut self, mesh: &Mesh, eye: &Place, target: Option<&Place>) -> bool {
+    /// Looks round from `eye`, and gives sides that start at the corners in sight, some twice.
+    /// With a `target`, it passes by the pockets that do not hold it, and gives `None` on seeing it.
+    ///
+    /// Cones advance breadth first and without branches, so that their cache misses overlap.
+    pub fn look(&mut self, mesh: &Mesh, eye: &Place, target: Option<&Place>) -> Option<&[u32]> {
         let wanted = target.map_or(&[][..], |target| &target.triangles);
         let first = wanted.iter().copied().min().unwrap_or(0);
         let last = wanted.iter().copied().max().unwrap_or(NONE - 1);
-        self.cones.clear();
-        self.corners.clear();
-        for &triangle in &eye.triangles {
-            if wanted.contains(&triangle) {
-                return true;
-            }
-            for exit in (3 * triangle..).take(3).filter(|&s| mesh.side_of(s, &eye.site) > 0.0) {
-                self.see(mesh.start(exit));
-                self.see(mesh.start(next(exit)));
-                self.cones.push(Cone { exit, right: exit, left: next(exit) });
+        if eye.triangles.iter().any(|triangle| wanted.contains(triangle)) {
+            return None;
+        }
+        let (mut head, mut tail, mut count) = (0, 0, 0);
+        let (mut cones, mut seen) = self.with_room(6 * eye.triangles.len());
+        for exit in eye.triangles.iter().flat_map(|&triangle| 3 * triangle..3 * triangle + 3) {
+            if mesh.side_of(exit, &eye.site) > 0.0 {
+                for end in [exit, next(exit)] {
+                    seen[count] = end;
+                    count += usize::from(mesh.start(end).corner != NONE);
+                }
+                cones[tail] = Cone { entry: mesh.twin(exit), right: exit, left: next(exit) };
+                tail += usize::from(mesh.sides[exit as usize].leads_to(first, last));
             }
         }
-        let is_open = |exit: u32| {
-            let [from, to] = mesh.sides[exit as usize].leads_to;
-            from <= last && first < to
-        };
         let turn = |ray: u32, site: &Site| mesh.crossings.side(&eye.site, mesh.start(ray), site);
-        while let Some(Cone { mut exit, mut right, mut left }) = self.cones.pop() {
-            while is_open(exit) {
-                let entry = mesh.twin(exit);
-                if let Some(target) = target
-                    && (first..=last).contains(&(entry / 3))
-                    && wanted.contains(&(entry / 3))
-                    && turn(right, &target.site) >= 0.0
-                    && turn(left, &target.site) <= 0.0
-                {
-                    return true;
-                }
-                let (right_exit, left_exit) = (next(entry), previous(entry));
-                let apex = mesh.start(left_exit);
-                let from_right = turn(right, apex);
-                if from_right <= 0.0 {
-                    if from_right == 0.0 && mesh.start(right).corner == NONE {
-                        self.see(apex);
-                        right = left_exit;
-                    }
-                    exit = left_exit;
-                    continue;
-                }
-                let from_left = turn(left, apex);
-                if from_left < 0.0 && is_open(left_exit) {
-                    self.cones.push(Cone { exit: left_exit, right: left_exit, left });
-                }
-                if from_left < 0.0 || (from_left == 0.0 && mesh.start(left).corner == NONE) {
-                    self.see(apex);
-                    left = left_exit;
-                }
-                exit = right_exit;
+        while head < tail {
+            if tail + 2 > cones.len() || count == seen.len() {
+                cones.copy_within(head..tail, 0);
+                (head, tail) = (0, tail - head);
+                (cones, seen) = self.with_room(2 * tail.max(count) + 2);
             }
+            let Cone { entry, right, left } = cones[head];
+            head += 1;
+            if (entry / 3).wrapping_sub(first) <= last - first
+                && let Some(target) = target
+                && wanted.contains(&(entry / 3))
+                && turn(right, &target.site) >= 0.0
+                && turn(left, &target.site) <= 0.0
+            {
+                return None;
+            }
+            let apex = previous(entry);
+            let (left_exit, right_exit) =
+                (&mesh.sides[apex as usize], &mesh.sides[next(entry) as usize]);
+            let (from_right, from_left) =
+                (turn(right, &left_exit.start), turn(left, &left_exit.start));
+            let (goes_right, goes_left) = (from_right > 0.0, from_left < 0.0);
+            let (mut past_right, mut past_left) = (goes_right, goes_left);
+            if from_right == 0.0 {
+                past_right = mesh.start(right).corner == NONE;
+            } else if from_left == 0.0 {
+                past_left = mesh.start(left).corner == NONE;
+            }
+            seen[count] = apex;
+            count += usize::from(past_right & past_left & (left_exit.start.corner != NONE));
+            let ray = |is_past: bool, old: u32| select_unpredictable(is_past, apex, old);
+            cones[tail] = Cone { entry: left_exit.twin, right: ray(past_right, right), left };
+            tail += usize::from(goes_left & left_exit.leads_to(first, last));
+            cones[tail] = Cone { entry: right_exit.twin, right, left: ray(past_left, left) };
+            tail += usize::from(goes_right & right_exit.leads_to(first, last));
         }
-        false
+        Some(&self.seen[..count])
     }
 
-    #[inline]
-    fn see(&mut self, site: &Site) {
-        if site.corner != NONE {
-            self.corners.push(site.corner);
-        }
+    fn with_room(&mut self, items: usize) -> (&mut [Cone], &mut [u32]) {
+        let length = self.seen.len().max(items).max(512);
+        self.cones.resize(length, Cone::default());
+        self.seen.resize(length, 0);
+        (&mut self.cones, &mut self.seen)
     }
 }
