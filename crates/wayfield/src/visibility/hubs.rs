@@ -130,20 +130,27 @@ impl Hubs {
         scratch: &mut HubScratch,
     ) {
         let (ways, arrivals) = (&mut scratch.ways[end], &mut scratch.arrivals);
-        arrivals.resize(arrivals.len().max(2 * seen.len()), (0, 0, 0.0));
-        let mut count = 0;
         ways.clear();
-        ways.extend(seen.iter().map(|&side| {
+        ways.resize(seen.len(), Way::default());
+        arrivals.resize(arrivals.len().max(2 * seen.len()), (0, 0, 0.0));
+        // Two passes, so that no read from afar waits on a store whose place is not yet known.
+        for ((&side, way), pair) in seen.iter().zip(&mut *ways).zip(arrivals.chunks_exact_mut(2)) {
             let &Site { at, corner, .. } = mesh.start(side);
             let (length, heading) = (eye.distance(at), heading(eye, at));
-            for bend in [2 * corner, 2 * corner + 1] {
+            for (bend, arrival) in [2 * corner, 2 * corner + 1].into_iter().zip(pair) {
                 let shelf = self.shelves[bend as usize];
                 let turn = turned(bend, shelf.base, heading);
-                arrivals[count] = (bend, turn, length);
-                count += usize::from(turn < shelf.limit);
+                *arrival = (bend, if turn < shelf.limit { turn } else { TURN }, length);
             }
-            Way { length, hub: corner, label: NONE }
-        }));
+            *way = Way { length, hub: corner, label: NONE };
+        }
+        let mut count = 0;
+        for index in 0..2 * seen.len() {
+            if arrivals[index].1 < TURN {
+                arrivals[count] = arrivals[index];
+                count += 1;
+            }
+        }
         let first = |bend: u32| self.shelves[bend as usize].first;
         // Touching every shelf first lets their cache misses overlap.
         let hubs = arrivals[..count].iter().map(|a| self.labels[first(a.0) as usize].hub);

@@ -94,6 +94,14 @@ impl Mesh {
         self.sides[side as usize].twin
     }
 
+    /// Reads a little of the triangle of `side`, to have it in the cache for later.
+    #[inline]
+    pub fn touch(&self, side: u32) -> u32 {
+        let triangle =
+            self.sides.as_chunks().0.get(side.min(3 * self.regions.len() as u32) as usize / 3);
+        triangle.map_or(0, |[first, _, last]| first.twin ^ last.twin)
+    }
+
     /// Positive if `site` is on the triangle's side of the edge, zero if it is in line with it.
     #[inline]
     pub fn side_of(&self, side: u32, site: &Site) -> f64 {

@@ -63,6 +63,7 @@ impl View {
             }
         }
         let turn = |ray: u32, site: &Site| mesh.crossings.side(&eye.site, mesh.start(ray), site);
+        let mut touched = 0;
         while head < tail {
             if tail + 2 > cones.len() || count == seen.len() {
                 cones.copy_within(head..tail, 0);
@@ -82,6 +83,7 @@ impl View {
             let apex = previous(entry);
             let (left_exit, right_exit) =
                 (&mesh.sides[apex as usize], &mesh.sides[next(entry) as usize]);
+            touched ^= mesh.touch(left_exit.twin) ^ mesh.touch(right_exit.twin);
             let (from_right, from_left) =
                 (turn(right, &left_exit.start), turn(left, &left_exit.start));
             let (goes_right, goes_left) = (from_right > 0.0, from_left < 0.0);
@@ -99,6 +101,7 @@ impl View {
             cones[tail] = Cone { entry: right_exit.twin, right, left: ray(past_left, left) };
             tail += usize::from(goes_right & right_exit.leads_to(first, last));
         }
+        std::hint::black_box(touched);
         Some(&self.seen[..count])
     }
 
