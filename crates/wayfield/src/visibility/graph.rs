@@ -2,7 +2,7 @@
 
 use super::bake::Bake;
 use super::file::{self, Source};
-use super::hubs::Hubs;
+use super::hubs::{Hubs, Node};
 use super::locate::Tiles;
 use super::mesh::Mesh;
 use super::nearest::Walls;
@@ -10,6 +10,7 @@ use super::obstacles::{EVERYWHERE, Obstacles};
 use super::pool::Pool;
 use super::query::Scratch;
 use super::tangents::{Tangents, site};
+use super::windows::Windows;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use std::fmt;
@@ -24,7 +25,7 @@ pub struct VisibilityGraph {
     pub(super) mesh: Mesh,
     pub(super) tiles: Tiles,
     pub(super) tangents: Tangents,
-    pub(super) hubs: Option<Hubs>,
+    pub(super) index: Option<Index>,
     /// Made for the first question about a nearest point.
     pub(super) walls: OnceLock<Walls>,
     /// Where the agent's centre may be.
@@ -32,6 +33,19 @@ pub struct VisibilityGraph {
     pub(super) scratch: Pool<Scratch>,
     source: Source,
     unfinished: Option<Box<Bake>>,
+}
+
+/// What a bake adds.
+#[derive(Clone)]
+pub(super) struct Index {
+    pub hubs: Hubs,
+    pub windows: Windows,
+}
+
+impl Index {
+    fn new(mesh: &Mesh, tangents: &Tangents, forest: Vec<Node>) -> Self {
+        Self { hubs: Hubs::new(mesh, tangents, forest), windows: Windows::new(mesh) }
+    }
 }
 
 impl VisibilityGraph {
@@ -46,7 +60,7 @@ impl VisibilityGraph {
             tiles: Tiles::new(&mesh),
             tangents: Tangents::new(&mesh)?,
             mesh,
-            hubs: None,
+            index: None,
             walls: OnceLock::new(),
             bounds: [inward(low, radius), inward(high, -radius)],
             scratch: Pool::default(),
@@ -78,26 +92,26 @@ impl VisibilityGraph {
 
     /// Does a little of the bake, and tells how far it is.
     fn bake_step(&mut self) -> Result<f64> {
-        let Self { mesh, tangents, hubs, unfinished, .. } = self;
-        if hubs.is_none() {
+        let Self { mesh, tangents, index, unfinished, .. } = self;
+        if index.is_none() {
             let mut bake = unfinished.take().unwrap_or_else(|| Box::new(Bake::new(mesh, tangents)));
             let Some(forest) = bake.step(tangents)? else {
                 return Ok(unfinished.insert(bake).progress());
             };
             drop(bake);
-            *hubs = Some(Hubs::new(mesh, tangents, forest));
+            *index = Some(Index::new(mesh, tangents, forest));
         }
         Ok(1.0)
     }
 
     /// Whether the graph has its index.
     pub fn is_baked(&self) -> bool {
-        self.hubs.is_some()
+        self.index.is_some()
     }
 
     /// The bytes of a file that holds the index, if there is one, and names the obstacles.
     pub fn save(&self) -> Vec<u8> {
-        file::write(self.source, &self.tangents, self.hubs.as_ref())
+        file::write(self.source, &self.tangents, self.index.as_ref().map(|index| &index.hubs))
     }
 
     /// Builds the graph of `obstacles`, and takes its index from what [`save`](Self::save) wrote.
@@ -108,7 +122,7 @@ impl VisibilityGraph {
         let reader = file::open(bytes, Source::of(obstacles))?;
         let mut graph = Self::new(obstacles)?;
         let forest = file::read(reader, &graph.tangents)?;
-        graph.hubs = forest.map(|forest| Hubs::new(&graph.mesh, &graph.tangents, forest));
+        graph.index = forest.map(|forest| Index::new(&graph.mesh, &graph.tangents, forest));
         Ok(graph)
     }
 
@@ -128,7 +142,8 @@ impl VisibilityGraph {
 
     /// The bytes that the triangles, the graph and the index take.
     pub fn memory_bytes(&self) -> usize {
-        let index = self.hubs.as_ref().map_or(0, Hubs::bytes);
+        let index =
+            self.index.as_ref().map_or(0, |index| index.hubs.bytes() + index.windows.bytes());
         self.mesh.bytes() + self.tiles.bytes() + self.tangents.bytes() + index
     }
 }

@@ -9,17 +9,12 @@
 //! of a corner in sight stands for a real route.
 
 use super::NONE;
-use super::exact::Site;
 use super::frontier::shorter;
+use super::heading::{SLACK, TURN, heading, sure_heading};
 use super::mesh::Mesh;
 use super::tangents::{Tangents, site};
 use crate::geometry::Point;
 use std::cmp::Reverse;
-
-/// The headings in a whole turn.
-const TURN: u16 = 1 << 15;
-/// Covers the rounding of two headings.
-const SLACK: u16 = 3;
 
 /// A corner in a hub's tree. The trees lie one after the other.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +67,8 @@ pub(super) struct Hubs {
     pub nodes: Vec<Node>,
     /// One for each bend, and one that ends the last.
     shelves: Vec<Shelf>,
+    /// The corners' positions, packed close.
+    points: Vec<Point>,
     labels: Vec<Label>,
     /// The node of each label.
     label_nodes: Vec<u32>,
@@ -117,25 +114,25 @@ impl Hubs {
             label_nodes.extend(sorted.iter().map(|pair| pair.1));
         }
         shelves.push(Shelf { first: labels.len() as u32, ..Shelf::default() });
-        Self { nodes, shelves, labels, label_nodes }
+        let points = mesh.corners.iter().map(|corner| corner.site.at).collect();
+        Self { nodes, shelves, points, labels, label_nodes }
     }
 
-    /// Lists the ways from one end of a route, 0 or 1, given the sides whose starts it sees.
-    pub fn join(
-        &self,
-        mesh: &Mesh,
-        eye: Point,
-        seen: &[u32],
-        end: usize,
-        scratch: &mut HubScratch,
-    ) {
+    #[inline]
+    pub fn corner_at(&self, corner: u32) -> Point {
+        self.points[corner as usize]
+    }
+
+    /// Lists the ways from one end of a route, 0 or 1, given the corners that it sees.
+    pub fn join(&self, eye: Point, seen: &[u32], end: usize, scratch: &mut HubScratch) {
         let (ways, arrivals) = (&mut scratch.ways[end], &mut scratch.arrivals);
         ways.clear();
         ways.resize(seen.len(), Way::default());
         arrivals.resize(arrivals.len().max(2 * seen.len()), (0, 0, 0.0));
         // Two passes, so that no read from afar waits on a store whose place is not yet known.
-        for ((&side, way), pair) in seen.iter().zip(&mut *ways).zip(arrivals.chunks_exact_mut(2)) {
-            let &Site { at, corner, .. } = mesh.start(side);
+        for ((&corner, way), pair) in seen.iter().zip(&mut *ways).zip(arrivals.chunks_exact_mut(2))
+        {
+            let at = self.corner_at(corner);
             let (length, heading) = (eye.distance(at), heading(eye, at));
             for (bend, arrival) in [2 * corner, 2 * corner + 1].into_iter().zip(pair) {
                 let shelf = self.shelves[bend as usize];
@@ -166,9 +163,15 @@ impl Hubs {
         }
     }
 
-    /// The length of the shortest route between the joined ends. Its corners are added to
-    /// `corners`, if that is given. Ties go by hub and label, not by the order of seeing.
-    pub fn search(&self, scratch: &mut HubScratch, corners: Option<&mut Vec<u32>>) -> Option<f64> {
+    /// The length of the shortest route between the joined ends. It adds to `corners` all the
+    /// route's corners, or else the first and the last. Ties go by hub and label, not by the order
+    /// of seeing.
+    pub fn search(
+        &self,
+        scratch: &mut HubScratch,
+        all: bool,
+        corners: &mut Vec<u32>,
+    ) -> Option<f64> {
         let HubScratch { ways: [starts, ends], to_hub, .. } = scratch;
         to_hub.resize(self.shelves.len() / 2, f64::INFINITY);
         for way in &*starts {
@@ -180,12 +183,14 @@ impl Hubs {
         starts.iter().for_each(|way| to_hub[way.hub as usize] = f64::INFINITY);
         let last = last?;
         let first = shortest(starts.iter().filter(|way| way.hub == last.hub), |way| way.length)?;
-        if let Some(corners) = corners {
+        if all {
             corners.extend(self.below_hub(first));
             corners.push(last.hub);
             let past_hub = corners.len();
             corners.extend(self.below_hub(last));
             corners[past_hub..].reverse();
+        } else {
+            corners.extend([first, last].map(|way| self.below_hub(way).next().unwrap_or(way.hub)));
         }
         Some(first.length + last.length)
     }
@@ -199,7 +204,8 @@ impl Hubs {
 
     pub fn bytes(&self) -> usize {
         let labels = size_of_val(&self.labels[..]) + size_of_val(&self.label_nodes[..]);
-        size_of_val(&self.nodes[..]) + size_of_val(&self.shelves[..]) + labels
+        let corners = size_of_val(&self.shelves[..]) + size_of_val(&self.points[..]);
+        size_of_val(&self.nodes[..]) + labels + corners
     }
 }
 
@@ -217,20 +223,6 @@ fn shortest<'a>(ways: impl Iterator<Item = &'a Way>, length: impl Fn(&Way) -> f6
         }
     }
     best
-}
-
-/// Rises with the angle, anticlockwise, by [`TURN`] in a whole turn.
-#[inline]
-fn heading(from: Point, to: Point) -> u16 {
-    let (dx, dy) = (to.x - from.x, to.y - from.y);
-    let quarters = (1.0 - dx / (dx.abs() + dy.abs())).copysign(dy);
-    ((quarters + 4.0) * f64::from(TURN / 4)) as i32 as u16
-}
-
-/// The heading between two sites, unless the rounding of a crossing could have changed it.
-fn sure_heading(from: &Site, to: &Site) -> Option<u16> {
-    let is_long = from.at.distance(to.at) > 1e-9 * (to.at.x.abs() + to.at.y.abs()) + 1e-20;
-    is_long.then(|| heading(from.at, to.at))
 }
 
 /// The heading, counted in the direction in which routes turn round `bend`.

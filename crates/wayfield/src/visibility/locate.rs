@@ -2,6 +2,7 @@
 
 use super::exact::Site;
 use super::mesh::{Mesh, next, previous};
+use super::view::Place;
 use crate::geometry::Point;
 
 /// A grid over the corners, with the triangle at the middle of each tile.
@@ -33,17 +34,20 @@ impl Tiles {
         Self { origin: low, density: 1.0 / size, columns, rows, triangles }
     }
 
-    /// Lists the free triangles that hold `site` inside or on their rim.
-    pub fn locate(&self, mesh: &Mesh, site: &Site, found: &mut Vec<u32>) {
+    /// Lists the free triangles that hold the place's site inside or on their rim.
+    pub fn locate(&self, mesh: &Mesh, place: &mut Place) {
+        let Place { site, triangles: found, is_vertex } = place;
         let column = (((site.at.x - self.origin.x) * self.density) as usize).min(self.columns - 1);
         let row = (((site.at.y - self.origin.y) * self.density) as usize).min(self.rows - 1);
         let (triangle, sides) = walk(mesh, self.triangles[row * self.columns + column], site);
+        *is_vertex = false;
         found.clear();
         found.push(triangle);
         let mut touched = (3 * triangle..).zip(sides).filter(|side| side.1 == 0.0).map(|s| s.0);
         match (touched.next(), touched.next()) {
             (Some(edge), None) => found.push(mesh.twin(edge) / 3),
             (Some(a), Some(b)) => {
+                *is_vertex = true;
                 let mut leaving = if next(a) == b { b } else { a };
                 loop {
                     leaving = mesh.twin(previous(leaving));

@@ -40,8 +40,10 @@ mod view;
 mod astar;
 mod bake;
 mod frontier;
+mod heading;
 mod hubs;
 mod ranking;
+mod windows;
 
 mod file;
 mod graph;

@@ -3,14 +3,15 @@
 use super::astar::AStar;
 use super::exact::Site;
 use super::frontier::shorter;
-use super::graph::VisibilityGraph;
+use super::graph::{Index, VisibilityGraph};
 use super::hubs::HubScratch;
 use super::nearest::Walls;
 use super::obstacles::{EVERYWHERE, is_within};
 use super::pool::map_all;
 use super::route::{NoRoute, Route, Trip};
 use super::tangents::Edge;
-use super::view::{Place, View};
+use super::view::{Place, View, sees};
+use super::windows::Sight;
 use crate::geometry::Point;
 
 /// The memory that one query works in.
@@ -23,6 +24,7 @@ pub(super) struct Scratch {
     corners: Vec<u32>,
     nearest: Vec<Point>,
     astar: AStar,
+    sights: [Sight; 2],
     labels: HubScratch,
 }
 
@@ -94,7 +96,7 @@ impl VisibilityGraph {
     fn place(&self, point: Point, place: &mut Place) -> Result<(), Blocked> {
         if is_within(EVERYWHERE, point) {
             place.site = Site::new(point);
-            self.tiles.locate(&self.mesh, &place.site, &mut place.triangles);
+            self.tiles.locate(&self.mesh, place);
             if !place.triangles.is_empty() {
                 return Ok(());
             }
@@ -161,22 +163,51 @@ impl VisibilityGraph {
 
     /// The length between the placed ends. Leaves the corners in the scratch, if they are wanted.
     fn search(&self, scratch: &mut Scratch, wants_corners: bool) -> Result<f64, NoRoute> {
+        let cached = self.search_by_cache(scratch, wants_corners);
+        cached
+            .or_else(|| self.search_by_looking(scratch, wants_corners))
+            .ok_or(NoRoute::Unreachable)
+    }
+
+    /// `None` if there is no cache, or if it leaves a doubt.
+    fn search_by_cache(&self, scratch: &mut Scratch, wants_corners: bool) -> Option<f64> {
+        let Scratch { start, goal, view, corners, sights, labels, .. } = scratch;
+        let Index { hubs, windows } = self.index.as_ref()?;
+        corners.clear();
+        if sees(&self.mesh, start, goal)? {
+            return Some(start.site.at.distance(goal.site.at));
+        }
+        for (end, (eye, target)) in [(&*start, &*goal), (goal, start)].into_iter().enumerate() {
+            let seen = if windows.covers(eye) {
+                windows.look(eye, |corner| hubs.corner_at(corner), &mut sights[end]);
+                &sights[end].corners
+            } else {
+                sights[end].in_doubt.clear();
+                view.look(&self.mesh, eye, Some(target), |_| true)?
+            };
+            hubs.join(eye.site.at, seen, end, labels);
+        }
+        let length = hubs.search(labels, wants_corners, corners)?;
+        let is_sure = |end: usize, corner| !sights[end].in_doubt.contains(corner);
+        (is_sure(0, corners.first()?) && is_sure(1, corners.last()?)).then_some(length)
+    }
+
+    fn search_by_looking(&self, scratch: &mut Scratch, wants_corners: bool) -> Option<f64> {
         let Scratch { start, goal, view, joins, corners, astar, labels, .. } = scratch;
-        let Self { mesh, tangents, hubs, .. } = self;
+        let Self { mesh, tangents, index, .. } = self;
         corners.clear();
         for (end, (eye, target)) in [(&*start, &*goal), (goal, start)].into_iter().enumerate() {
-            match (view.look(mesh, eye, Some(target)), hubs) {
-                (None, _) => return Ok(start.site.at.distance(goal.site.at)),
-                (Some(seen), Some(hubs)) => hubs.join(mesh, eye.site.at, seen, end, labels),
+            match (view.look(mesh, eye, Some(target), |_| true), index) {
+                (None, _) => return Some(start.site.at.distance(goal.site.at)),
+                (Some(seen), Some(index)) => index.hubs.join(eye.site.at, seen, end, labels),
                 (Some(seen), None) => tangents.join(mesh, &eye.site, seen, &mut joins[end]),
             }
         }
-        let corners = wants_corners.then_some(corners);
-        match hubs {
-            Some(hubs) => hubs.search(labels, corners),
-            None => astar.search((mesh, tangents), [&joins[0], &joins[1]], goal.site.at, corners),
+        if let Some(index) = index {
+            return index.hubs.search(labels, wants_corners, corners);
         }
-        .ok_or(NoRoute::Unreachable)
+        let corners = wants_corners.then_some(corners);
+        astar.search((mesh, tangents), [&joins[0], &joins[1]], goal.site.at, corners)
     }
 
     /// The ends, and between them the corners at which the route does not go straight on.
@@ -195,5 +226,46 @@ impl VisibilityGraph {
         }
         points.push(scratch.goal.site.at);
         points.dedup();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Rect;
+    use crate::visibility::Obstacles;
+
+    #[test]
+    fn the_cache_never_changes_an_answer() {
+        let (mut sure, mut in_doubt) = (0, 0);
+        for seed in 0..12 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let area = Rect::new((0, 0), 40, 40);
+            let mut obstacles = Obstacles::trace(area, 0.0, |_| rng.u8(..12) == 0).unwrap();
+            obstacles.set_radius([0.0, 0.0, 0.3][seed as usize % 3]).unwrap();
+            let mut graph = VisibilityGraph::new(&obstacles).unwrap();
+            graph.bake().unwrap();
+            // On grid lines and corners, a hair beside them, and well clear of them.
+            let offsets = [0.0, 0.0, 1e-9, -1e-9, 1e-4, -1e-4, 0.5, 0.37];
+            let mut value = || f64::from(rng.u8(..40)) + offsets[rng.usize(..offsets.len())];
+            let scratch = &mut Scratch::default();
+            for _ in 0..3000 {
+                let trip = Trip::new((value(), value()), (value(), value()));
+                if graph
+                    .place_start(trip, scratch)
+                    .and(graph.place_goal(trip.goal, scratch))
+                    .is_ok()
+                {
+                    let exact = (graph.search_by_looking(scratch, true), scratch.corners.clone());
+                    let cached = graph.search_by_cache(scratch, true);
+                    assert!(
+                        cached.is_none() || (cached, scratch.corners.clone()) == exact,
+                        "{trip:?}"
+                    );
+                    *(if cached.is_some() { &mut sure } else { &mut in_doubt }) += 1;
+                }
+            }
+        }
+        assert!(sure > 10_000 && in_doubt > 1000, "{sure} sure, {in_doubt} in doubt");
     }
 }

@@ -7,14 +7,14 @@
 use super::exact::Site;
 use super::mesh::Mesh;
 use super::pool::{Pool, map_all};
-use super::view::{Place, View};
+use super::view::{Cone, Place, View};
 use crate::error::{Error, Result};
 use std::ops::Range;
 
 /// Bounds the memory for a map on which nearly every corner sees every other.
 const MAX_EDGES: usize = 1 << 27;
 /// How many corners look round between two checks of that limit.
-const BATCH: usize = 1024;
+pub(super) const BATCH: usize = 1024;
 
 /// A straight line to a bend, from a corner or from the end of a route.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ impl Tangents {
 
     /// Lists the edges from `eye` to the corners that it sees and grazes, in order of their bends.
     pub fn join(&self, mesh: &Mesh, eye: &Site, seen: &[u32], joins: &mut Vec<Edge>) {
-        let bends = seen.iter().filter_map(|&side| bend_from(mesh, eye, mesh.start(side).corner));
+        let bends = seen.iter().filter_map(|&corner| bend_from(mesh, eye, corner));
         joins.clear();
         joins.extend(bends.map(|bend| self.edge(mesh, eye, bend)));
         joins.sort_unstable_by_key(|edge| edge.to);
@@ -117,14 +117,29 @@ fn bend_from(mesh: &Mesh, eye: &Site, corner: u32) -> Option<u32> {
     (left != right).then_some(2 * corner + u32::from(left))
 }
 
-/// For both bends of `corner`, the bends that its edges lead to, in order.
-fn ends_from(mesh: &Mesh, corner: u32, (eye, view): &mut (Place, View)) -> [Vec<u32>; 2] {
+/// The corners in sight of `corner` along lines that graze it, and a few others. `found` is told
+/// of each cone that holds such a line.
+pub(super) fn look_from_corner<'a>(
+    mesh: &Mesh,
+    corner: u32,
+    (eye, view): &'a mut (Place, View),
+    mut found: impl FnMut(Cone),
+) -> &'a [u32] {
     eye.site = mesh.corners[corner as usize].site;
     eye.triangles.clear();
     eye.triangles.extend(mesh.wedge(mesh.corner_walls[corner as usize]).map(|side| side / 3));
+    let grazes = |ray: u32| bend_from(mesh, mesh.start(ray), corner).is_some();
+    let follows =
+        |cone: Cone| (grazes(cone.right) || grazes(cone.left)).then(|| found(cone)).is_some();
+    view.look(mesh, eye, None, follows).unwrap_or_default()
+}
+
+/// For both bends of `corner`, the bends that its edges lead to, in order.
+fn ends_from(mesh: &Mesh, corner: u32, scratch: &mut (Place, View)) -> [Vec<u32>; 2] {
+    let eye = &mesh.corners[corner as usize];
     let mut ends = [Vec::new(), Vec::new()];
-    for &side in view.look(mesh, eye, None).unwrap_or_default() {
-        if let Some(to) = bend_from(mesh, &eye.site, mesh.start(side).corner)
+    for &other in look_from_corner(mesh, corner, scratch, drop) {
+        if let Some(to) = bend_from(mesh, &eye.site, other)
             && let Some(back) = bend_from(mesh, site(mesh, to), corner)
         {
             ends[(back as usize ^ 1) % 2].push(to);

@@ -15,20 +15,21 @@ use std::hint::select_unpredictable;
 pub(super) struct Place {
     pub site: Site,
     pub triangles: Vec<u32>,
+    pub is_vertex: bool,
 }
 
 impl Default for Place {
     fn default() -> Self {
-        Self { site: Site::new((0.0, 0.0).into()), triangles: Vec::new() }
+        Self { site: Site::new((0.0, 0.0).into()), triangles: Vec::new(), is_vertex: false }
     }
 }
 
 /// Sight that comes in by the side `entry`, between rays through the starts of two sides.
 #[derive(Clone, Copy, Debug, Default)]
-struct Cone {
-    entry: u32,
-    right: u32,
-    left: u32,
+pub(super) struct Cone {
+    pub entry: u32,
+    pub right: u32,
+    pub left: u32,
 }
 
 /// Both lists are longer than what is in use, so that adding an item or not takes no branch.
@@ -39,11 +40,18 @@ pub(super) struct View {
 }
 
 impl View {
-    /// Looks round from `eye`, and gives sides that start at the corners in sight, some twice.
+    /// Looks round from `eye`, and gives the corners in sight, some twice.
     /// With a `target`, it passes by the pockets that do not hold it, and gives `None` on seeing it.
+    /// It follows only the cones that `follows` accepts.
     ///
     /// Cones advance breadth first and without branches, so that their cache misses overlap.
-    pub fn look(&mut self, mesh: &Mesh, eye: &Place, target: Option<&Place>) -> Option<&[u32]> {
+    pub fn look(
+        &mut self,
+        mesh: &Mesh,
+        eye: &Place,
+        target: Option<&Place>,
+        mut follows: impl FnMut(Cone) -> bool,
+    ) -> Option<&[u32]> {
         let wanted = target.map_or(&[][..], |target| &target.triangles);
         let first = wanted.iter().copied().min().unwrap_or(0);
         let last = wanted.iter().copied().max().unwrap_or(NONE - 1);
@@ -55,7 +63,7 @@ impl View {
         for exit in eye.triangles.iter().flat_map(|&triangle| 3 * triangle..3 * triangle + 3) {
             if mesh.side_of(exit, &eye.site) > 0.0 {
                 for end in [exit, next(exit)] {
-                    seen[count] = end;
+                    seen[count] = mesh.start(end).corner;
                     count += usize::from(mesh.start(end).corner != NONE);
                 }
                 cones[tail] = Cone { entry: mesh.twin(exit), right: exit, left: next(exit) };
@@ -70,8 +78,11 @@ impl View {
                 (head, tail) = (0, tail - head);
                 (cones, seen) = self.with_room(2 * tail.max(count) + 2);
             }
-            let Cone { entry, right, left } = cones[head];
+            let cone @ Cone { entry, right, left } = cones[head];
             head += 1;
+            if !follows(cone) {
+                continue;
+            }
             if (entry / 3).wrapping_sub(first) <= last - first
                 && let Some(target) = target
                 && wanted.contains(&(entry / 3))
@@ -93,7 +104,7 @@ impl View {
             } else if from_left == 0.0 {
                 past_left = mesh.start(left).corner == NONE;
             }
-            seen[count] = apex;
+            seen[count] = left_exit.start.corner;
             count += usize::from(past_right & past_left & (left_exit.start.corner != NONE));
             let ray = |is_past: bool, old: u32| select_unpredictable(is_past, apex, old);
             cones[tail] = Cone { entry: left_exit.twin, right: ray(past_right, right), left };
@@ -111,4 +122,24 @@ impl View {
         self.seen.resize(length, 0);
         (&mut self.cones, &mut self.seen)
     }
+}
+
+/// Whether `eye` sees `target`, by walking the line. `None` if the line meets a vertex.
+pub(super) fn sees(mesh: &Mesh, eye: &Place, target: &Place) -> Option<bool> {
+    if eye.triangles.iter().any(|triangle| target.triangles.contains(triangle)) {
+        return Some(true);
+    }
+    let turn = |side: u32| mesh.crossings.side(&eye.site, &target.site, mesh.start(side));
+    let mut sides = eye.triangles.iter().flat_map(|&triangle| 3 * triangle..3 * triangle + 3);
+    let mut exit = sides.find(|&side| turn(side) < 0.0 && turn(next(side)) > 0.0)?;
+    let (first, last) = (*target.triangles.iter().min()?, *target.triangles.iter().max()?);
+    while mesh.sides[exit as usize].leads_to(first, last) {
+        let entry = mesh.twin(exit);
+        if target.triangles.contains(&(entry / 3)) {
+            return Some(true);
+        }
+        let apex = Some(turn(previous(entry))).filter(|&apex| apex != 0.0)?;
+        exit = select_unpredictable(apex > 0.0, next(entry), previous(entry));
+    }
+    Some(false)
 }
