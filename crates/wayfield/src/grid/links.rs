@@ -84,7 +84,7 @@ impl Link {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Links {
-    all: Slab<Link>,
+    pub(super) all: Slab<Link>,
     starts: Tree,
     ends: Tree,
 }

@@ -5,6 +5,7 @@ mod find;
 mod kinds;
 mod links;
 mod penalties;
+mod save;
 mod structure;
 mod structures;
 mod terrain;

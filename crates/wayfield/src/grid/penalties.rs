@@ -13,7 +13,7 @@ pub(crate) type PenaltyTile = [u32; AREA];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Penalties {
-    tiles: TileMap<PenaltyTile>,
+    pub(super) tiles: TileMap<PenaltyTile>,
     journal: Journal<Rect>,
 }
 

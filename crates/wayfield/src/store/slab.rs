@@ -1,6 +1,8 @@
 //! Values behind small generational keys.
 
 use super::pages::Pages;
+use crate::error::Result;
+use crate::saved::{Reader, Writer, require};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Key {
@@ -85,6 +87,67 @@ impl<T: Clone> Slab<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
         self.slots.iter().zip(0..).filter_map(|(slot, index)| slot.entry(index))
+    }
+}
+
+/// Saving keeps every key, and the order in which free slots will be used.
+impl<T: Clone> Slab<T> {
+    pub fn save(&self, file: &mut Writer, mut write: impl FnMut(&mut Writer, &T)) {
+        file.size(self.slots.len());
+        for slot in self.slots.iter() {
+            let is_used = matches!(slot.content, Content::Used(_));
+            file.varint(u64::from(slot.generation) << 1 | u64::from(is_used));
+            if let Content::Used(value) = &slot.content {
+                write(file, value);
+            }
+        }
+        self.free_slots().for_each(|index| file.varint(index.into()));
+    }
+
+    pub fn load(file: &mut Reader, mut read: impl FnMut(&mut Reader) -> Result<T>) -> Result<Self> {
+        let mut slab = Self::default();
+        let mut unlisted = Vec::new();
+        for _ in 0..file.count(2)? {
+            let head = file.varint()?;
+            require(head >> 1 <= u32::MAX.into(), "an id is too large")?;
+            let is_used = head & 1 == 1;
+            let content =
+                if is_used { Content::Used(read(file)?) } else { Content::Free { next: None } };
+            slab.slots.push(Slot { generation: (head >> 1) as u32, content });
+            slab.len += usize::from(is_used);
+            unlisted.push(!is_used);
+        }
+        let mut free = Vec::new();
+        for _ in slab.len..unlisted.len() {
+            let index = file.index(unlisted.len())?;
+            require(std::mem::take(&mut unlisted[index]), "the list of free ids is wrong")?;
+            free.push(index as u32);
+        }
+        free.into_iter().rev().for_each(|index| slab.free_first(index));
+        Ok(slab)
+    }
+
+    /// An empty slab that becomes this one when this one's values are inserted in their order.
+    pub fn vacated(&self) -> Self {
+        let mut vacated = Self { len: 0, ..self.clone() };
+        let used: Vec<_> = self.iter().map(|(key, _)| key.index).collect();
+        used.into_iter().rev().for_each(|index| vacated.free_first(index));
+        vacated
+    }
+
+    fn free_first(&mut self, index: u32) {
+        if let Some(slot) = self.slots.get_mut(index as usize) {
+            slot.content = Content::Free { next: self.first_free.replace(index) };
+        }
+    }
+
+    fn free_slots(&self) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.first_free, |&index| {
+            match self.slots.get(index as usize)?.content {
+                Content::Free { next } => next,
+                Content::Used(_) => None,
+            }
+        })
     }
 }
 
