@@ -1,0 +1,1 @@
+//! The any-angle forms of `route`, `bake` and `scen`.

@@ -1,0 +1,58 @@
+//! The `wayfield` program.
+
+mod any_angle;
+mod commands;
+mod level_args;
+mod report;
+mod values;
+
+use clap::{Parser, Subcommand};
+use report::Report;
+use std::process::ExitCode;
+
+/// Any error here is bad input, and its text is for the user.
+type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+/// Exact, fast navigation for games with hordes.
+#[derive(Parser)]
+#[command(name = "wayfield", version, after_help = "Try `wayfield sim`, or `wayfield info MAP`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of a table
+    #[arg(long, global = true, help_heading = "General")]
+    json: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what a level holds, and suggest flags for its keys
+    Info(commands::info::Args),
+    /// Save a level as a compact Wayfield grid
+    Save(commands::save::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match run(&cli).and_then(|report| Ok(report.print(cli.json)?)) {
+        Ok(code) => code,
+        Err(error) => {
+            report::tell("error", error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: &Cli) -> Result<Report> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match &cli.command {
+        Command::Info(args) => commands::info::run(args),
+        Command::Save(args) => commands::save::run(args),
+    }
+}

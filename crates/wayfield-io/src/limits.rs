@@ -1,0 +1,14 @@
+//! The sizes past which a file is refused. Those of [`wayfield::limits`] hold too.
+
+/// The most bytes in one input file, after decompression.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The deepest nesting in XML and JSON.
+pub const MAX_NESTING: usize = 128;
+/// The most elements and attributes in one XML or JSON file. Tiles and vertices do not count.
+pub const MAX_ITEMS: usize = 4_000_000;
+/// The most different kinds of cell in one level: letters, colours, or stacks of layers.
+pub const MAX_KINDS: usize = 65_000;
+/// The most layers that have something in one cell.
+pub const MAX_LAYERS: usize = 256;
+/// The most objects, entities and tiles with a worth in one level.
+pub const MAX_MARKERS: usize = 1_000_000;

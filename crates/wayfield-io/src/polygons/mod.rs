@@ -1,0 +1,1 @@
+//! Polygons in, and pictures of the routes among them out.

@@ -1,0 +1,14 @@
+//! Small games, each written once and used as a test, a benchmark and a demo.
+//!
+//! A scene is a function of its [`Settings`]: the same ones give the same [`Scene::hash`] on every
+//! machine, back end and number of threads.
+
+mod scene;
+mod settings;
+mod voyage;
+
+pub use scene::{Agent, Recipe, Scene, State, Tally};
+pub use settings::Settings;
+
+/// The built-in scenes. The first is the default.
+pub const SCENES: &[Recipe] = &[];

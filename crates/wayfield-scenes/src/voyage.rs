@@ -1,0 +1,1 @@
+//! Ships on any-angle routes among islands.
