@@ -32,6 +32,10 @@ struct Cli {
 enum Command {
     /// Show what a level holds, and suggest flags for its keys
     Info(commands::info::Args),
+    /// Find one shortest route
+    Route(commands::route::Args),
+    /// Do work ahead, for faster routes
+    Bake(commands::bake::Args),
     /// Save a level as a compact Wayfield grid
     Save(commands::save::Args),
 }
@@ -53,6 +57,8 @@ fn run(cli: &Cli) -> Result<Report> {
     }
     match &cli.command {
         Command::Info(args) => commands::info::run(args),
+        Command::Route(args) => commands::route::run(args),
+        Command::Bake(args) => commands::bake::run(args),
         Command::Save(args) => commands::save::run(args),
     }
 }

@@ -11,4 +11,4 @@ pub use scene::{Agent, Recipe, Scene, State, Tally};
 pub use settings::Settings;
 
 /// The built-in scenes. The first is the default.
-pub const SCENES: &[Recipe] = &[];
+pub const SCENES: &[Recipe] = &[voyage::RECIPE];

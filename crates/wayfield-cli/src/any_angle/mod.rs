@@ -1,1 +1,7 @@
-//! The any-angle forms of `route`, `bake` and `scen`.
+//! The any-angle forms of `route`, `bake`, `scen` and `info`.
+
+mod commands;
+mod shapes;
+
+pub use commands::{bake, info, route};
+pub use shapes::ShapeArgs;

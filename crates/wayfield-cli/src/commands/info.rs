@@ -20,6 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Report> {
+    if wayfield_io::polygons::GeoJson::is_meant(&args.map) {
+        return crate::any_angle::info(&args.map, &args.level);
+    }
     let (level, legend) = args.level.open(&args.map)?;
     let (bounds, keys) = (level.bounds(), level.keys(&legend));
     let flags = suggest(&level, &keys);

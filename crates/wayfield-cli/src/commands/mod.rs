@@ -1,4 +1,6 @@
 //! One file for each command: its flags, and a `run` that gives a report.
 
+pub mod bake;
 pub mod info;
+pub mod route;
 pub mod save;

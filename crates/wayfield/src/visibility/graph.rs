@@ -74,7 +74,7 @@ impl VisibilityGraph {
         self.bake_with(|_| ControlFlow::Continue(()))
     }
 
-    /// Bakes, and tells `progress` every few milliseconds how far it is, from 0 to 1.
+    /// Bakes, and tells `progress` after each batch of searches how far it is, from 0 to 1.
     ///
     /// If `progress` breaks, this gives [`Error::Cancelled`] and the graph answers as before. The
     /// next call goes on from there.

@@ -6,8 +6,10 @@ use super::grow::grown;
 use super::locate::extent;
 use super::mesh::Mesh;
 use super::trace;
+use crate::cost::{Passage, Profile};
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Point, Rect};
+use crate::grid::Grid;
 use crate::limits::{MAX_CELLS, MAX_COORDINATE, MAX_VERTICES};
 
 const LIMIT: f64 = MAX_COORDINATE as f64;
@@ -102,6 +104,25 @@ impl Obstacles {
             this.polygons.push(Polygon { outlines, holes: Vec::new() });
         }
         Ok(this)
+    }
+
+    /// Traces the cells of a grid that stop an agent with this profile, as [`trace`](Self::trace)
+    /// does: walls, avoided terrain, and structures that it neither ignores nor opens.
+    ///
+    /// Costs and links play no part. Nor does the profile's size: give the agent a radius instead.
+    pub fn from_grid(
+        grid: &Grid,
+        profile: &Profile,
+        area: impl Into<Rect>,
+        tolerance: f64,
+    ) -> Result<Self> {
+        profile.check()?;
+        let profile = profile.clone().size(1);
+        Self::trace(area, tolerance, |cell| {
+            let structure = grid.structure_at(cell).and_then(|id| grid.structure(id));
+            let passage = structure.map(|structure| profile.passage(structure));
+            !profile.can_stand(grid, cell) || matches!(passage, Some(Passage::Breach(_)))
+        })
     }
 
     /// Makes everything outside a rectangle solid. `a` and `b` are opposite corners of it.

@@ -3,7 +3,7 @@
 use crate::worlds::*;
 use fastrand::Rng;
 use wayfield::visibility::{NoRoute, Obstacles, VisibilityGraph};
-use wayfield::{Cell, Point, Rect};
+use wayfield::{Cell, Grid, Passage, Point, Profile, Rect, Structure, Tags, Terrain};
 
 #[test]
 fn routes_keep_the_radius_and_little_more_is_lost() {
@@ -117,4 +117,20 @@ fn a_staircase_becomes_one_edge() {
     let trace = |tolerance| Obstacles::trace(Rect::new((0, 0), 99, 99), tolerance, |c| c.x < c.y);
     assert_eq!(trace(0.0).unwrap().vertex_count(), 198);
     assert_eq!(trace(0.75).unwrap().vertex_count(), 5);
+}
+
+#[test]
+fn a_grid_is_traced_as_its_profile_sees_it() -> wayfield::Result<()> {
+    let (mut grid, shore) = (Grid::new(7, 1)?, Terrain::new(5));
+    let doors = Tags::bit(0);
+    grid.set_terrain((1, 0), Terrain::WALL)?;
+    grid.set_terrain((2, 0), shore)?;
+    grid.place(Structure::at((3, 0)).breach_cost(4.0))?;
+    grid.place(Structure::at((4, 0)).tags(doors))?;
+    let profile = Profile::default().avoid(shore).structures(doors, Passage::Open(2.0)).size(2);
+    let area = Rect::new((0, 0), 8, 1);
+    let graph = VisibilityGraph::new(&Obstacles::from_grid(&grid, &profile, area, 0.0)?)?;
+    let free: Vec<i32> = area.cells().filter(|c| graph.is_free(c.center())).map(|c| c.x).collect();
+    assert_eq!(free, [0, 4, 5, 6]);
+    Ok(())
 }

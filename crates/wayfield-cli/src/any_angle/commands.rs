@@ -1,0 +1,114 @@
+//! What each command does with polygons, and its report.
+
+use super::shapes::{Shapes, open_geojson};
+use crate::commands::route;
+use crate::level_args::LevelArgs;
+use crate::report::{Report, milliseconds};
+use crate::{Result, values};
+use serde_json::json;
+use std::path::Path;
+use std::time::Instant;
+use wayfield::visibility::{NoRoute, Trip};
+use wayfield::{Point, limits};
+use wayfield_io::polygons::Chart;
+use wayfield_io::{WholeFile, write_whole};
+
+pub fn route(args: &route::Args) -> Result<Report> {
+    let kind =
+        args.out.as_deref().map(|out| values::extension(out, &["png", "svg"])).transpose()?;
+    let mut trip = Trip::new(checked("--from", args.from)?, checked("--to", args.to)?);
+    trip = if args.closest { trip.closest() } else { trip };
+    trip = if args.free_start { trip.free_start() } else { trip };
+    let shapes = args.shapes.open(&args.map, &args.level)?;
+    let answer = shapes.graph(args.baked.as_deref())?.plan(trip);
+    let points = answer.as_ref().map_or(&[][..], |route| route.points());
+
+    if let Some(out) = &args.out {
+        let chart = Chart::new(&shapes.obstacles)?.y_up(shapes.is_geojson);
+        let chart = chart.route(points).ends(trip.start(), trip.goal());
+        match (kind == Some("png")).then(|| chart.picture()).transpose()? {
+            Some(picture) => write_whole(out, |out| picture.write_png(out))?,
+            None => write_whole(out, |out| chart.write_svg(out))?,
+        }
+    }
+
+    let status = match &answer {
+        Ok(route) if route.is_partial() => "partial",
+        Ok(_) => "found",
+        Err(NoRoute::Unreachable) => "unreachable",
+        Err(_) => "blocked",
+    };
+    let mut report = Report::new(json!({
+        "status": status,
+        "reason": answer.as_ref().err().map(NoRoute::to_string),
+        "length": answer.as_ref().ok().map(|route| route.length()),
+        "points": points.iter().map(|at| [at.x, at.y]).collect::<Vec<_>>(),
+    }));
+    report.line("status", status);
+    match &answer {
+        Err(why) => report.line("reason", why),
+        Ok(route) => {
+            report.line("length", format!("{:.4}", route.length()));
+            report.table(&["x", "y"]);
+            points.iter().for_each(|at| report.row([at.x, at.y].map(|value| value.to_string())));
+        }
+    }
+    Ok(report)
+}
+
+fn checked(flag: &str, point: [f64; 2]) -> Result<Point> {
+    let limit = limits::MAX_COORDINATE;
+    match point.iter().all(|value| value.abs() <= limit.into()) {
+        true => Ok(point.into()),
+        false => Err(format!("{flag}: coordinates must be from -{limit} to {limit}").into()),
+    }
+}
+
+pub fn bake(shapes: &Shapes, out: &Path) -> Result<Report> {
+    // Finds a bad path before the work is done. Nothing stands in the folder during the bake.
+    drop(WholeFile::create(out)?);
+    let started = Instant::now();
+    let graph = shapes.bake()?;
+    let bake_ms = milliseconds(started.elapsed());
+    let bytes = graph.save();
+    write_whole(out, |out| out.write_all(&bytes))?;
+
+    let (corners, edges) = (graph.corners().len(), graph.edges().count());
+    let mut report = Report::new(json!({
+        "bytes": bytes.len(),
+        "bake_ms": bake_ms,
+        "memory_bytes": graph.memory_bytes(),
+        "corners": corners,
+        "edges": edges,
+    }));
+    report.line("graph", format!("{corners} corners, {edges} edges"));
+    report.line("baked in", format!("{bake_ms:.1} ms"));
+    report.line("in memory", format!("{} bytes", graph.memory_bytes()));
+    report.line("wrote", format!("{}, {} bytes", out.display(), bytes.len()));
+    Ok(report)
+}
+
+pub fn info(path: &Path, level: &LevelArgs) -> Result<Report> {
+    let file = open_geojson(path, level)?;
+    let polygons = file.polygon_count();
+    let obstacles = file.into_obstacles();
+    let outlines = obstacles.outlines().map_err(|error| format!("{}: {error}", path.display()))?;
+    let [low, high] = [f64::min, f64::max].map(|pick| {
+        let points = outlines.iter().flatten().copied();
+        points.reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
+    });
+    let mut report = Report::new(json!({
+        "format": "GeoJSON",
+        "width": high.x - low.x,
+        "height": high.y - low.y,
+        "origin": [low.x, low.y],
+        "keys": {},
+        "polygons": polygons,
+        "vertices": obstacles.vertex_count(),
+    }));
+    report.line("format", "GeoJSON");
+    report.line("extent", format!("{low} to {high}"));
+    report.line("polygons", polygons);
+    report.line("vertices", obstacles.vertex_count());
+    Ok(report)
+}

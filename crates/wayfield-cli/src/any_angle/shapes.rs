@@ -1,0 +1,106 @@
+//! A GeoJSON file or a level, as obstacles and as their graph.
+
+use crate::level_args::LevelArgs;
+use crate::report::{progress, tell};
+use crate::{Result, values};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use wayfield::visibility::{Obstacles, VisibilityGraph};
+use wayfield::{Error, Point};
+use wayfield_io::polygons::{GeoJson, obstacles_of};
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Any-angle obstacles")]
+pub struct ShapeArgs {
+    /// Keep this far from obstacles and bounds
+    #[arg(long, value_name = "R", allow_hyphen_values = true)]
+    radius: Option<f64>,
+    /// Stay within this rectangle
+    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| values::numbers::<f64, 4>(text, "X0,Y0,X1,Y1"))]
+    bounds: Option<[f64; 4]>,
+    /// Straighten a level's walls by moving them outward by up to this many cells
+    #[arg(long, value_name = "CELLS", allow_hyphen_values = true)]
+    simplify: Option<f64>,
+}
+
+pub struct Shapes {
+    pub obstacles: Obstacles,
+    pub is_geojson: bool,
+    path: PathBuf,
+}
+
+impl ShapeArgs {
+    pub fn open(&self, path: &Path, level: &LevelArgs) -> Result<Shapes> {
+        let is_geojson = GeoJson::is_meant(path);
+        let mut obstacles = if !is_geojson {
+            obstacles_of(&level.build(path)?.1, self.simplify.unwrap_or(0.0))?
+        } else if self.simplify.is_some() {
+            return Err("--simplify is for levels of cells, and this is GeoJSON".into());
+        } else {
+            open_geojson(path, level)?.into_obstacles()
+        };
+        if let Some([x0, y0, x1, y1]) = self.bounds {
+            narrow(&mut obstacles, [(x0, y0).into(), (x1, y1).into()])
+                .map_err(|error| format!("--bounds: {error}"))?;
+        }
+        obstacles.set_radius(self.radius.unwrap_or(0.0)).map_err(|e| format!("--radius: {e}"))?;
+        Ok(Shapes { obstacles, is_geojson, path: path.into() })
+    }
+}
+
+pub(super) fn open_geojson(path: &Path, level: &LevelArgs) -> Result<GeoJson> {
+    if *level != LevelArgs::default() {
+        return Err("GeoJSON has no keys or layers, so the flags for levels do not apply".into());
+    }
+    let file = GeoJson::open(path)?;
+    if let skipped @ 1.. = file.skipped_count() {
+        tell("note", format!("points and lines are no obstacles; the file has {skipped}"));
+    }
+    if file.polygon_count() == 0 {
+        tell("note", "the file has no polygon");
+    }
+    Ok(file)
+}
+
+/// Sets the bounds, within those that a level already has.
+fn narrow(obstacles: &mut Obstacles, [a, b]: [Point; 2]) -> Result<()> {
+    let level = obstacles.bounds();
+    let mut set = |a, b| match obstacles.set_bounds(a, b) {
+        Err(Error::Empty { .. }) => Err("the rectangle has no area on the map".into()),
+        other => Ok(other?),
+    };
+    set(a, b)?;
+    level.map_or(Ok(()), |[low, high]| {
+        let inside = |at: Point| Point::new(at.x.clamp(low.x, high.x), at.y.clamp(low.y, high.y));
+        set(inside(a), inside(b))
+    })
+}
+
+impl Shapes {
+    /// The graph, with the index in the file `baked` if there is one.
+    pub fn graph(&self, baked: Option<&Path>) -> Result<VisibilityGraph> {
+        let graph = match baked {
+            Some(file) => VisibilityGraph::load(&self.obstacles, &wayfield_io::read_file(file)?),
+            None => VisibilityGraph::new(&self.obstacles),
+        };
+        graph.map_err(|error| match (&error, baked) {
+            (Error::File(_), Some(file)) => format!(
+                "{}: {error}; make it with `bake --any-angle`, from the same map and flags",
+                file.display()
+            )
+            .into(),
+            _ => format!("{}: {error}", self.path.display()).into(),
+        })
+    }
+
+    pub fn bake(&self) -> Result<VisibilityGraph> {
+        let bar = progress("baking", 100);
+        let mut graph = self.graph(None)?;
+        graph.bake_with(|done| {
+            bar.set_position((100.0 * done) as u64);
+            ControlFlow::Continue(())
+        })?;
+        Ok(graph)
+    }
+}

@@ -1,0 +1,51 @@
+//! `wayfield route`: one shortest route.
+
+use crate::any_angle::{self, ShapeArgs};
+use crate::level_args::LevelArgs;
+use crate::report::Report;
+use crate::{Result, values};
+use std::path::PathBuf;
+use wayfield_io::polygons::GeoJson;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A level, or polygons in GeoJSON
+    pub map: PathBuf,
+    /// The start. With --any-angle it is a point: the middle of cell 3,4 is 3.5,4.5
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    pub from: [f64; 2],
+    /// The goal
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    pub to: [f64; 2],
+    /// If the goal cannot be reached, get as near as possible
+    #[arg(long)]
+    pub closest: bool,
+    /// If the start is inside an obstacle, start at the nearest free point
+    #[arg(long)]
+    pub free_start: bool,
+    /// Go in straight lines at any angle. GeoJSON always does
+    #[arg(long)]
+    any_angle: bool,
+    /// Use what `wayfield bake` wrote for this map and these flags
+    #[arg(long, value_name = "FILE")]
+    pub baked: Option<PathBuf>,
+    /// Draw the route
+    #[arg(long, value_name = "FILE.png|.svg")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub shapes: ShapeArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
+}
+
+fn point(text: &str) -> Result<[f64; 2], String> {
+    values::numbers(text, "X,Y")
+}
+
+pub fn run(args: &Args) -> Result<Report> {
+    if args.any_angle || GeoJson::is_meant(&args.map) {
+        any_angle::route(args)
+    } else {
+        Err("this version finds only any-angle routes; add --any-angle".into())
+    }
+}
