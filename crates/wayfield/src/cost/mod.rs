@@ -1,6 +1,24 @@
 //! What moves cost: profiles, and the costs prepared from them for the solver.
 
 mod footing;
+mod prepare;
 mod profile;
+mod tile_costs;
+mod window;
 
 pub use profile::{Diagonals, Passage, Profile};
+
+pub(crate) use prepare::Preparer;
+pub(crate) use tile_costs::{Kind, TileCosts};
+pub(crate) use window::{Covered, Rules};
+
+/// Which way the agents of a field travel. It matters where a move costs more than its reverse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Each cell has the cost of getting from it to a goal.
+    #[default]
+    Inward,
+    /// Each cell has the cost of getting to it from a goal. Steps lead back to that goal.
+    Outward,
+}

@@ -87,7 +87,20 @@ impl Grid {
     ) -> Result<Option<StructureId>> {
         let from = from.into();
         check::point(ORIGIN, from)?;
-        Ok(self.best_weighted(from, tags, Tags::NONE, 1.0).map(|(id, _)| id))
+        let mut best: Option<(StructureId, (f64, Cell))> = None;
+        let limit = |best: Option<(_, (f64, Cell))>| best.map_or(f64::INFINITY, |best| best.1.0);
+        for (_, tree) in self.trees(tags) {
+            tree.search(from, 1.0, limit(best), |key| {
+                if let Some(found) = self.structures.get(key) {
+                    let rank = (found.distance(from) - found.get_worth(), found.first_cell());
+                    if best.is_none_or(|best| by_rank(rank, best.1).is_lt()) {
+                        best = Some((StructureId(key), rank));
+                    }
+                }
+                limit(best)
+            });
+        }
+        Ok(best.map(|(id, _)| id))
     }
 
     /// One of the structures that have one of `tags`, each as likely as any other.
@@ -100,7 +113,7 @@ impl Grid {
             |mut place| {
                 for (number, tree) in self.trees(tags) {
                     match tree.nth(place as usize) {
-                        Some(key) => {
+                        Some((key, _)) => {
                             return self.counted_under(key, tags, number).map(|_| StructureId(key));
                         }
                         None => place -= tree.len() as u64,
@@ -111,33 +124,6 @@ impl Grid {
         )
     }
 
-    /// The structure with the lowest distance less `weight` × worth, and that score.
-    pub(crate) fn best_weighted(
-        &self,
-        from: Point,
-        tags: Tags,
-        except: Tags,
-        weight: f64,
-    ) -> Option<(StructureId, f64)> {
-        let mut best: Option<(StructureId, (f64, Cell))> = None;
-        let limit = |best: Option<(_, (f64, Cell))>| best.map_or(f64::INFINITY, |best| best.1.0);
-        for (_, tree) in self.trees(tags.without(except)) {
-            tree.search(from, weight, limit(best), |key| {
-                if let Some(found) =
-                    self.structures.get(key).filter(|s| !s.get_tags().intersects(except))
-                {
-                    let rank =
-                        (found.distance(from) - weight * found.get_worth(), found.first_cell());
-                    if best.is_none_or(|best| by_rank(rank, best.1).is_lt()) {
-                        best = Some((StructureId(key), rank));
-                    }
-                }
-                limit(best)
-            });
-        }
-        best.map(|(id, (score, _))| (id, score))
-    }
-
     /// Visits each structure that has one of `tags` and a part that passes `test`, once.
     pub(crate) fn for_each_tagged(
         &self,
@@ -146,7 +132,7 @@ impl Grid {
         mut visit: impl FnMut(StructureId, &Structure),
     ) {
         for (number, tree) in self.trees(tags) {
-            tree.for_each_where(&test, |key| {
+            tree.for_each_where(&test, |key, _| {
                 let structure = self.counted_under(key, tags, number);
                 if let Some(structure) = structure.filter(|found| found.parts().any(&test)) {
                     visit(StructureId(key), structure);

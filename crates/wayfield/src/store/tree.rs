@@ -5,10 +5,16 @@ use super::Key;
 use crate::geometry::{Cell, Point, Rect};
 use std::sync::Arc;
 
+impl From<Key> for u32 {
+    fn from(key: Key) -> u32 {
+        key.index
+    }
+}
+
 /// Something to be found by place.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Item {
-    pub key: Key,
+pub(crate) struct Item<K = Key> {
+    pub key: K,
     /// With the key, this says where the item is filed.
     pub anchor: Cell,
     pub bounds: Rect,
@@ -16,27 +22,33 @@ pub(crate) struct Item {
 }
 
 #[derive(Clone, Debug)]
-struct Node {
+struct Node<K> {
     /// The code of some item beneath. All of them agree above a fork's bit.
     code: u128,
     bounds: Rect,
     worth: f64,
     count: usize,
-    shape: Shape,
+    shape: Shape<K>,
 }
 
 #[derive(Clone, Debug)]
-enum Shape {
-    Leaf(Key),
-    Fork { bit: u32, sides: [Arc<Node>; 2] },
+enum Shape<K> {
+    Leaf(K),
+    Fork { bit: u32, sides: [Arc<Node<K>>; 2] },
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Tree {
-    root: Option<Arc<Node>>,
+#[derive(Clone, Debug)]
+pub(crate) struct Tree<K = Key> {
+    root: Option<Arc<Node<K>>>,
 }
 
-impl Tree {
+impl<K> Default for Tree<K> {
+    fn default() -> Self {
+        Self { root: None }
+    }
+}
+
+impl<K: Copy + Into<u32>> Tree<K> {
     pub fn len(&self) -> usize {
         self.root.as_ref().map_or(0, |root| root.count)
     }
@@ -46,7 +58,13 @@ impl Tree {
         self.root.as_ref().map(|root| (root.bounds, root.worth))
     }
 
-    pub fn insert(&mut self, item: Item) {
+    /// At least the number of cells within `margin` of an item's bounds. The bound is tighter,
+    /// and slower, the lower `enough` is.
+    pub fn area_bound(&self, margin: u32, enough: u64) -> u64 {
+        self.root.as_ref().map_or(0, |root| root.area_bound(margin, enough))
+    }
+
+    pub fn insert(&mut self, item: Item<K>) {
         let (bounds, worth, shape) = (item.bounds, item.worth, Shape::Leaf(item.key));
         let leaf = Arc::new(Node { code: item.code(), bounds, worth, count: 1, shape });
         match &mut self.root {
@@ -56,19 +74,19 @@ impl Tree {
     }
 
     /// Removes an item that was inserted.
-    pub fn remove(&mut self, item: Item) {
+    pub fn remove(&mut self, item: Item<K>) {
         if self.root.as_mut().is_some_and(|root| remove(root, item.code())) {
             self.root = None;
         }
     }
 
     /// Visits the items whose bounds meet `area`.
-    pub fn for_each_in(&self, area: Rect, mut visit: impl FnMut(Key)) {
-        self.for_each_where(|bounds| bounds.intersection(area).is_some(), &mut visit);
+    pub fn for_each_in(&self, area: Rect, mut visit: impl FnMut(K)) {
+        self.for_each_where(|bounds| bounds.intersection(area).is_some(), |key, _| visit(key));
     }
 
     /// Visits the items whose bounds pass `test`, which every larger rectangle must pass too.
-    pub fn for_each_where(&self, test: impl Fn(Rect) -> bool, mut visit: impl FnMut(Key)) {
+    pub fn for_each_where(&self, test: impl Fn(Rect) -> bool, mut visit: impl FnMut(K, Rect)) {
         if let Some(root) = &self.root {
             root.for_each_where(&test, &mut visit);
         }
@@ -76,19 +94,19 @@ impl Tree {
 
     /// Branch and bound on distance less `weight` × worth, for a weight that is not negative.
     /// `visit` gets each item that may score `limit` or less, and gives the new limit.
-    pub fn search(&self, from: Point, weight: f64, limit: f64, mut visit: impl FnMut(Key) -> f64) {
+    pub fn search(&self, from: Point, weight: f64, limit: f64, mut visit: impl FnMut(K) -> f64) {
         if let Some(root) = &self.root {
-            let lowest = |node: &Node| node.bounds.distance(from) - weight * node.worth;
+            let lowest = |node: &Node<K>| node.bounds.distance(from) - weight * node.worth;
             root.search(&lowest, limit, &mut visit);
         }
     }
 
-    /// The item at place `n` in the order of the codes.
-    pub fn nth(&self, mut n: usize) -> Option<Key> {
+    /// The item at place `n` in the order of the codes, with its bounds.
+    pub fn nth(&self, mut n: usize) -> Option<(K, Rect)> {
         let mut node = self.root.as_deref().filter(|root| n < root.count)?;
         loop {
             match &node.shape {
-                Shape::Leaf(key) => return Some(*key),
+                Shape::Leaf(key) => return Some((*key, node.bounds)),
                 Shape::Fork { sides, .. } if n < sides[0].count => node = &sides[0],
                 Shape::Fork { sides, .. } => {
                     n -= sides[0].count;
@@ -99,10 +117,10 @@ impl Tree {
     }
 }
 
-impl Item {
+impl<K: Copy + Into<u32>> Item<K> {
     fn code(&self) -> u128 {
         let morton = spread(self.anchor.y) << 1 | spread(self.anchor.x);
-        u128::from(morton) << 32 | u128::from(self.key.index)
+        u128::from(morton) << 32 | u128::from(self.key.into())
     }
 }
 
@@ -115,7 +133,7 @@ fn spread(coordinate: i32) -> u64 {
     bits
 }
 
-fn insert(node: &mut Arc<Node>, leaf: Arc<Node>) {
+fn insert<K: Copy>(node: &mut Arc<Node<K>>, leaf: Arc<Node<K>>) {
     let Some(differs_at) = (node.code ^ leaf.code).checked_ilog2() else { return };
     if matches!(node.shape, Shape::Fork { bit, .. } if differs_at <= bit) {
         let fork = Arc::make_mut(node);
@@ -133,7 +151,7 @@ fn insert(node: &mut Arc<Node>, leaf: Arc<Node>) {
 }
 
 /// Returns true if `node` itself is the item, which its parent must then drop.
-fn remove(node: &mut Arc<Node>, code: u128) -> bool {
+fn remove<K: Copy>(node: &mut Arc<Node<K>>, code: u128) -> bool {
     if matches!(node.shape, Shape::Leaf(_)) {
         return node.code == code;
     }
@@ -149,7 +167,19 @@ fn remove(node: &mut Arc<Node>, code: u128) -> bool {
     false
 }
 
-impl Node {
+impl<K: Copy> Node<K> {
+    /// Stops at nodes that cover `enough` cells or fewer.
+    fn area_bound(&self, margin: u32, enough: u64) -> u64 {
+        let whole = self.bounds.grown(margin).area();
+        match &self.shape {
+            Shape::Fork { sides, .. } if whole > enough => {
+                let [low, high] = sides.each_ref().map(|side| side.area_bound(margin, enough));
+                whole.min(low.saturating_add(high))
+            }
+            _ => whole,
+        }
+    }
+
     fn summarize(&mut self) {
         if let Shape::Fork { sides: [low, high], .. } = &self.shape {
             self.code = low.code;
@@ -159,19 +189,19 @@ impl Node {
         }
     }
 
-    fn for_each_where(&self, test: &impl Fn(Rect) -> bool, visit: &mut impl FnMut(Key)) {
+    fn for_each_where(&self, test: &impl Fn(Rect) -> bool, visit: &mut impl FnMut(K, Rect)) {
         match &self.shape {
             _ if !test(self.bounds) => {}
-            Shape::Leaf(key) => visit(*key),
+            Shape::Leaf(key) => visit(*key, self.bounds),
             Shape::Fork { sides, .. } => sides.iter().for_each(|s| s.for_each_where(test, visit)),
         }
     }
 
     fn search(
         &self,
-        lowest: &impl Fn(&Node) -> f64,
+        lowest: &impl Fn(&Self) -> f64,
         mut limit: f64,
-        visit: &mut impl FnMut(Key) -> f64,
+        visit: &mut impl FnMut(K) -> f64,
     ) -> f64 {
         let sides = match &self.shape {
             Shape::Leaf(key) => return visit(*key),

@@ -1,0 +1,121 @@
+//! The moves of one tile, prepared for the solver.
+//!
+//! A cell *draws* its cost from a neighbour: the neighbour's cost plus the move between the two.
+//! In an inward field that is the move to the neighbour, in an outward field the move from it.
+
+use crate::geometry::direction::is_diagonal;
+use crate::geometry::tile::{SIDE, TileBits, has_bit};
+use crate::units::NEVER;
+
+/// A plane of weights covers the tile and the ring of cells round it.
+pub(super) const RING_SIDE: usize = SIDE + 2;
+pub(super) const PLANE: usize = RING_SIDE * RING_SIDE;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// No cell to stand on.
+    #[default]
+    Solid,
+    /// Every move is allowed, at one price.
+    Open,
+    /// Some moves are allowed, at one price, and each is allowed both ways.
+    Plain,
+    /// Moves have their own prices.
+    Weighted,
+}
+
+/// For each direction, the cells that may draw from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Allowed {
+    /// Bit `x` of word `y`.
+    pub by_row: [TileBits; 8],
+    /// Bit `y` of word `x`.
+    pub by_column: [TileBits; 8],
+}
+
+impl Allowed {
+    pub const ALL: Self = Self { by_row: [[!0; SIDE]; 8], by_column: [[!0; SIDE]; 8] };
+    pub const NONE: Self = Self { by_row: [[0; SIDE]; 8], by_column: [[0; SIDE]; 8] };
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TileCosts {
+    pub kind: Kind,
+    /// The price of a straight and of a diagonal move; in a weighted tile, a typical one.
+    pub steps: [u32; 2],
+    /// The dearest move.
+    pub dearest: u32,
+    /// Means nothing in a solid or open tile, where it is only kept for reuse.
+    pub(super) allowed: Option<Box<Allowed>>,
+    /// Two planes (straight, diagonal) if a price depends on the cell entered alone, else eight.
+    pub(super) planes: Vec<u32>,
+    /// For each direction, where the first cell's weight is in `planes`.
+    pub(super) starts: [u16; 8],
+    pub standable: TileBits,
+    /// Cells that only avoided terrain keeps from being standable.
+    pub avoided: TileBits,
+}
+
+impl TileCosts {
+    #[inline(always)]
+    pub fn allowed(&self) -> &Allowed {
+        match (self.kind, &self.allowed) {
+            (Kind::Open, _) => &Allowed::ALL,
+            (Kind::Solid, _) | (_, None) => &Allowed::NONE,
+            (_, Some(allowed)) => allowed,
+        }
+    }
+
+    /// In a weighted tile, what row `y` pays to draw from `direction`, where that is allowed.
+    #[inline(always)]
+    pub fn weight_row(&self, direction: usize, y: usize) -> &[u32; SIDE] {
+        let start = usize::from(self.starts[direction]) + y * RING_SIDE;
+        self.planes.get(start..).and_then(<[u32]>::first_chunk).unwrap_or(&[NEVER; SIDE])
+    }
+
+    /// What one cell pays to draw from `direction`; [`NEVER`] if it may not.
+    #[inline(always)]
+    pub fn weight(&self, direction: usize, index: usize) -> u32 {
+        if !has_bit(&self.allowed().by_row[direction], index) {
+            NEVER
+        } else if self.kind == Kind::Weighted {
+            self.weight_row(direction, index / SIDE)[index % SIDE]
+        } else {
+            self.steps[usize::from(is_diagonal(direction))]
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.allowed.as_deref().map_or(0, size_of_val) + self.planes.capacity() * size_of::<u32>()
+    }
+}
+
+impl PartialEq for TileCosts {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, self.steps, self.starts) == (other.kind, other.steps, other.starts)
+            && (&self.standable, &self.avoided) == (&other.standable, &other.avoided)
+            && self.allowed().by_row == other.allowed().by_row
+            && self.planes == other.planes
+    }
+}
+
+impl Clone for TileCosts {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    /// Reuses this tile's memory, and takes only as much more as is in use.
+    fn clone_from(&mut self, source: &Self) {
+        let (mut allowed, mut planes) = (self.allowed.take(), std::mem::take(&mut self.planes));
+        if matches!(source.kind, Kind::Plain | Kind::Weighted) {
+            allowed.clone_from(&source.allowed);
+        }
+        planes.clear();
+        planes.reserve_exact(source.planes.len());
+        planes.extend_from_slice(&source.planes);
+        *self = Self { allowed, planes, ..*source };
+    }
+}

@@ -1,0 +1,311 @@
+//! Reading the part of the grid that one tile's moves depend on.
+
+use super::footing::weigh;
+use super::tile_costs::RING_SIDE;
+use super::{Flow, Profile};
+use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos};
+use crate::grid::{Grid, GridTile, Terrain, VACANT};
+use crate::limits::MAX_AGENT_SIZE;
+use crate::units::{self, NEVER};
+use std::ops::Range;
+
+/// The tile, the ring round it, and what the widest agent covers from there.
+const WIDEST: usize = RING_SIDE + MAX_AGENT_SIZE as usize - 1;
+
+/// The cells that count, in a tile and its eight neighbours, by `[dy + 1][dx + 1]`.
+pub(crate) type Covered = [[TileBits; 3]; 3];
+
+/// Bit `x` of row `y`, counted from the ring's first cell.
+pub(super) type Bits = [u64; WIDEST];
+pub(super) type Values = [[u32; WIDEST]; WIDEST];
+
+/// A profile and flow, with each terrain's steps worked out.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub profile: Profile,
+    pub flow: Flow,
+    /// The lowest price of any step.
+    pub cheapest: u32,
+    /// By terrain; the last is for all kinds beyond.
+    steps: Vec<Steps>,
+}
+
+/// The price of a straight and of a diagonal step.
+type Steps = [u32; 2];
+/// No step is free, so these cannot be mistaken for prices, and they lose to any in a maximum.
+const WALL: Steps = [0, 0];
+const AVOIDED: Steps = [0, 1];
+
+impl Rules {
+    pub fn new(profile: Profile, flow: Flow) -> Self {
+        let priced =
+            |multiplier| [false, true].map(|diagonal| profile.step_units(multiplier, diagonal));
+        let steps_on = |kind| match profile.multiplier(kind) {
+            Some(multiplier) => priced(multiplier),
+            None if profile.avoids(kind) => AVOIDED,
+            None => WALL,
+        };
+        let steps: Vec<_> = profile.terrain_kinds().map(steps_on).chain([priced(1.0)]).collect();
+        let cheapest = steps.iter().map(|steps| steps[0]).filter(|&step| step > 0).min();
+        Self { cheapest: cheapest.unwrap_or(1), steps, profile, flow }
+    }
+
+    #[inline]
+    pub fn size(&self) -> u32 {
+        self.profile.footprint(Default::default()).width()
+    }
+
+    #[inline]
+    fn steps(&self, terrain: Terrain) -> Steps {
+        self.steps[usize::from(terrain.kind()).min(self.steps.len() - 1)]
+    }
+}
+
+/// A cell of a structure that must be opened or broken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Built {
+    pub structure: u32,
+    pub y: u8,
+    pub x: u8,
+    pub cost: u32,
+}
+
+/// What an agent meets at each position of a tile and its ring.
+pub(super) struct Window {
+    side: usize,
+    terrain: [[Terrain; WIDEST]; WIDEST],
+    pub walls: Bits,
+    pub avoided: Bits,
+    /// The price of every step, if there is only one. The `steps` are not filled in then.
+    pub only_steps: Option<Steps>,
+    pub steps: [Values; 2],
+    pub has_penalties: bool,
+    pub penalties: Values,
+    /// By cell, not by position.
+    pub built: Vec<Built>,
+    /// Whether an agent can move and still cover the same structure.
+    pub has_thick: bool,
+}
+
+/// The part of the window that lies in one of the nine tiles, along one axis.
+struct Span {
+    tile: i32,
+    in_tile: usize,
+    in_window: Range<usize>,
+}
+
+fn spans(side: usize) -> [Span; 3] {
+    [
+        Span { tile: -1, in_tile: SIDE - 1, in_window: 0..1 },
+        Span { tile: 0, in_tile: 0, in_window: 1..SIDE + 1 },
+        Span { tile: 1, in_tile: 0, in_window: SIDE + 1..side },
+    ]
+}
+
+/// Visits each row of the window's part in one tile, as `(y, xs, the tile's cells there)`.
+#[inline]
+fn for_each_run<T>(
+    down: &Span,
+    across: &Span,
+    cells: &[T; AREA],
+    mut visit: impl FnMut(usize, Range<usize>, &[T]),
+) {
+    for (y, row) in down.in_window.clone().zip(cells.chunks_exact(SIDE).skip(down.in_tile)) {
+        visit(y, across.in_window.clone(), &row[across.in_tile..][..across.in_window.len()]);
+    }
+}
+
+impl Window {
+    pub fn new() -> Self {
+        let values = [[0; WIDEST]; WIDEST];
+        Self {
+            side: 0,
+            terrain: [[Terrain::GROUND; WIDEST]; WIDEST],
+            walls: [0; WIDEST],
+            avoided: [0; WIDEST],
+            only_steps: None,
+            steps: [values; 2],
+            has_penalties: false,
+            penalties: values,
+            built: Vec::new(),
+            has_thick: false,
+        }
+    }
+
+    pub fn read(&mut self, grid: &Grid, rules: &Rules, pos: TilePos, covered: &Covered) {
+        let size = rules.size() as usize;
+        self.side = RING_SIDE + size - 1;
+        self.built.clear();
+        (self.has_thick, self.has_penalties) = (size > 1, false);
+        self.read_coverage(covered);
+        let background = GridTile { terrain: [grid.background(); AREA], structures: None };
+        let spans = spans(self.side);
+        for down in &spans {
+            for across in &spans {
+                let pos = pos.offset(across.tile, down.tile);
+                let tile = grid.tile(pos).unwrap_or(&background);
+                self.read_terrain(tile, down, across);
+                self.read_structures(grid, &rules.profile, tile, down, across);
+                self.read_penalties(grid, &rules.profile, pos, down, across);
+            }
+        }
+        self.price_terrain(rules);
+        if size > 1 {
+            self.widen(size);
+        }
+    }
+
+    fn read_coverage(&mut self, covered: &Covered) {
+        for y in 0..self.side {
+            let (tiles, row) = (&covered[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
+            let [west, middle, east] = tiles.each_ref().map(|bits| u64::from(bits[row]));
+            self.walls[y] = !(west >> (SIDE - 1) | middle << 1 | east << (SIDE + 1));
+        }
+    }
+
+    fn read_terrain(&mut self, tile: &GridTile, down: &Span, across: &Span) {
+        for_each_run(down, across, &tile.terrain, |y, xs, run| match run {
+            // Copies of a known length need no call.
+            [one] => self.terrain[y][xs.start] = *one,
+            _ if run.len() == SIDE => {
+                self.terrain[y][xs.start..][..SIDE].copy_from_slice(&run[..SIDE])
+            }
+            _ => self.terrain[y][xs].copy_from_slice(run),
+        });
+    }
+
+    fn read_structures(
+        &mut self,
+        grid: &Grid,
+        profile: &Profile,
+        tile: &GridTile,
+        down: &Span,
+        across: &Span,
+    ) {
+        let Some(structures) = &tile.structures else { return };
+        for_each_run(down, across, structures, |y, xs, run| {
+            for (x, &index) in xs.zip(run).filter(|&(_, &index)| index != VACANT) {
+                let Some((_, structure)) = grid.structure_by_index(index) else { continue };
+                match profile.entry_units(structure) {
+                    None => {}
+                    Some(NEVER) => self.walls[y] |= 1 << x,
+                    Some(cost) => {
+                        self.built.push(Built { structure: index, y: y as u8, x: x as u8, cost });
+                        self.has_thick |= structure.bounds().area() > 1;
+                    }
+                }
+            }
+        });
+    }
+
+    fn read_penalties(
+        &mut self,
+        grid: &Grid,
+        profile: &Profile,
+        pos: TilePos,
+        down: &Span,
+        across: &Span,
+    ) {
+        for &(layer, weight) in profile.layers() {
+            let Some(tile) = grid.penalty_tile(layer, pos) else { continue };
+            if !std::mem::replace(&mut self.has_penalties, true) {
+                self.penalties[..self.side].fill([0; WIDEST]);
+            }
+            for_each_run(down, across, tile, |y, xs, run| {
+                for (total, &penalty) in self.penalties[y][xs].iter_mut().zip(run) {
+                    *total = units::add(*total, weigh(penalty, weight));
+                }
+            });
+        }
+    }
+
+    fn price_terrain(&mut self, rules: &Rules) {
+        self.avoided.fill(0);
+        self.only_steps = self.sort_by_kind(rules);
+        if self.only_steps.is_some() {
+            return;
+        }
+        for y in 0..self.side {
+            let (mut unpriced, mut avoided) = (0, 0);
+            for (x, &terrain) in self.terrain[y][..self.side].iter().enumerate() {
+                let steps = rules.steps(terrain);
+                [self.steps[0][y][x], self.steps[1][y][x]] = steps;
+                unpriced |= u64::from(steps[0] == 0) << x;
+                avoided |= u64::from(steps == AVOIDED) << x;
+            }
+            self.walls[y] |= unpriced & !avoided;
+            self.avoided[y] |= avoided;
+        }
+    }
+
+    /// Takes the cells a whole terrain at a time, for as long as all that can be walked on have
+    /// one price. Most tiles hold only two or three kinds.
+    fn sort_by_kind(&mut self, rules: &Rules) -> Option<Steps> {
+        const MOST_KINDS: usize = 6;
+        let mut unsorted = self.walls.map(|walls| !walls & ((1 << self.side) - 1));
+        let mut price = None;
+        for _ in 0..=MOST_KINDS {
+            let Some(first) = unsorted[..self.side].iter().position(|&row| row != 0) else {
+                return Some(price.unwrap_or(WALL));
+            };
+            let kind = self.terrain[first][unsorted[first].trailing_zeros() as usize];
+            let steps = rules.steps(kind);
+            if steps[0] > 0 && *price.get_or_insert(steps) != steps {
+                return None;
+            }
+            for (y, row) in
+                unsorted.iter_mut().enumerate().take(self.side).filter(|(_, row)| **row != 0)
+            {
+                let cells = *row & matching(&self.terrain[y], kind, self.side);
+                *row &= !cells;
+                self.walls[y] |= if steps == WALL { cells } else { 0 };
+                self.avoided[y] |= if steps == AVOIDED { cells } else { 0 };
+            }
+        }
+        None
+    }
+
+    /// Gives each position the worst of the cells that a wide agent covers there.
+    fn widen(&mut self, size: usize) {
+        for bits in [&mut self.walls, &mut self.avoided] {
+            for y in 0..RING_SIDE {
+                let column = bits[y..y + size].iter().fold(0, |all, row| all | row);
+                bits[y] = (0..size).fold(0, |all, shift| all | column >> shift);
+            }
+        }
+        if self.only_steps.is_none() {
+            self.steps.iter_mut().for_each(|steps| spread_highest(steps, size));
+        }
+        if self.has_penalties {
+            spread_highest(&mut self.penalties, size);
+        }
+    }
+}
+
+/// A bit for each of at least the first `count` cells that has this terrain.
+#[inline]
+fn matching(row: &[Terrain; WIDEST], kind: Terrain, count: usize) -> u64 {
+    let sixteen = |cells: &[Terrain]| {
+        let bits = cells.iter().enumerate().map(|(x, &cell)| u16::from(cell == kind) << x);
+        u64::from(bits.fold(0, |all, bit| all | bit))
+    };
+    let rest = (SIDE..count).fold(0, |all, x| all | u64::from(row[x] == kind) << x);
+    sixteen(&row[..SIDE]) | rest
+}
+
+fn spread_highest(values: &mut Values, size: usize) {
+    for y in 0..RING_SIDE {
+        let mut column = values[y];
+        for below in &values[y + 1..y + size] {
+            column
+                .iter_mut()
+                .zip(below)
+                .for_each(|(highest, &value)| *highest = value.max(*highest));
+        }
+        values[y] = column;
+        for shift in 1..size {
+            let pairs = values[y].iter_mut().zip(&column[shift..shift + RING_SIDE]);
+            pairs.for_each(|(highest, &value)| *highest = value.max(*highest));
+        }
+    }
+}

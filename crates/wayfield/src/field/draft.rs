@@ -1,0 +1,132 @@
+//! An update that outlasts the call that began it. It works on a second solution, from a snapshot.
+
+use super::request::{Inputs, Request};
+use super::solution::Solution;
+use super::solver::{Job, Options, Solver};
+use crate::budget::{Budget, Meter};
+use crate::grid::Grid;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    grid: Grid,
+    request: Request,
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    solution: Solution,
+    solver: Solver,
+    is_done: bool,
+}
+
+impl Draft {
+    pub fn work(
+        &mut self,
+        snapshot: &Snapshot,
+        published: &Solution,
+        options: Options,
+        meter: &mut Meter<'_>,
+    ) {
+        let inputs = Inputs { grid: &snapshot.grid, request: &snapshot.request };
+        let job = Job { inputs, options, published: Some(published), afresh: false };
+        self.is_done = self.solver.run(&mut self.solution, job, meter).is_ok();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Deferred {
+    /// There while an update is under way.
+    snapshot: Option<Snapshot>,
+    /// Away while the background thread has it.
+    draft: Option<Box<Draft>>,
+    #[cfg(feature = "threads")]
+    thread: Option<super::background::Thread>,
+}
+
+impl Deferred {
+    pub fn restarted(&self) -> Self {
+        Self { snapshot: self.snapshot.clone(), ..Self::default() }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
+    pub fn begin(&mut self, Inputs { grid, request }: Inputs<'_>) {
+        self.snapshot = Some(Snapshot { grid: grid.clone(), request: request.clone() });
+    }
+
+    /// Works on the calling thread. Returns whether the update is done.
+    pub fn work(&mut self, published: &Solution, options: Options, meter: &mut Meter<'_>) -> bool {
+        self.recall();
+        let Some(snapshot) = &self.snapshot else { return false };
+        let draft = self.draft.get_or_insert_default();
+        draft.work(snapshot, published, options, meter);
+        draft.is_done
+    }
+
+    /// Finishes the update, and swaps it in. Returns false if none was under way.
+    pub fn publish(&mut self, published: &mut Arc<Solution>, options: Options) -> bool {
+        let is_done = self.work(published, options, &mut Meter::new(Budget::UNLIMITED));
+        let Some(draft) = self.draft.as_mut().filter(|_| is_done) else { return false };
+        match Arc::get_mut(published) {
+            Some(published) => std::mem::swap(published, &mut draft.solution),
+            None => *published = Arc::new(std::mem::take(&mut draft.solution)),
+        }
+        draft.solver.reset(&mut draft.solution);
+        (draft.is_done, self.snapshot) = (false, None);
+        true
+    }
+
+    pub fn abandon(&mut self) {
+        if self.snapshot.take().is_some() {
+            self.recall();
+            self.draft = None;
+        }
+    }
+
+    /// The second solution, unless it is away.
+    pub fn spare(&self) -> Option<&Solution> {
+        self.draft.as_ref().map(|draft| &draft.solution)
+    }
+
+    /// Has the background thread pause, and takes the draft back.
+    fn recall(&mut self) {
+        #[cfg(feature = "threads")]
+        if let Some(draft) = self.thread.as_mut().and_then(|thread| thread.recall()) {
+            self.draft = Some(draft);
+        }
+    }
+}
+
+#[cfg(feature = "threads")]
+impl Deferred {
+    /// Does not wait.
+    pub fn is_done(&mut self) -> bool {
+        if let Some(draft) = self.thread.as_mut().and_then(|thread| thread.collect()) {
+            self.draft = Some(draft);
+        }
+        self.draft.as_ref().is_some_and(|draft| draft.is_done)
+    }
+
+    /// Hands the update to the background thread, unless it is there or done.
+    pub fn send(&mut self, published: &Arc<Solution>, options: Options) -> crate::Result<()> {
+        if self.is_done() {
+            return Ok(());
+        }
+        let thread = match &mut self.thread {
+            Some(thread) => thread,
+            None => self.thread.insert(super::background::Thread::start()?),
+        };
+        if let Some(snapshot) = self.snapshot.as_ref().filter(|_| !thread.is_busy()) {
+            thread.give(
+                self.draft.take().unwrap_or_default(),
+                snapshot.clone(),
+                Arc::clone(published),
+                options,
+            );
+        }
+        Ok(())
+    }
+}

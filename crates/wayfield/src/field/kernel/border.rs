@@ -1,0 +1,133 @@
+//! Carrying costs over a tile's border.
+
+use super::CostTile;
+use super::weights::{lacks, step};
+use crate::cost::{Kind, TileCosts};
+use crate::geometry::direction::*;
+use crate::geometry::tile::{AREA, SIDE};
+use crate::simd::{Row, Simd};
+use crate::units::NEVER;
+
+/// The span of the costs that fell since a tile was last settled.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::field) struct Improved {
+    pub lowest: u32,
+    pub highest: u32,
+}
+
+impl Improved {
+    pub const NONE: Self = Self { lowest: NEVER, highest: 0 };
+
+    #[inline(always)]
+    pub fn at(cost: u32) -> Self {
+        Self { lowest: cost, highest: cost }
+    }
+
+    #[inline(always)]
+    pub fn is_none(self) -> bool {
+        self.lowest == NEVER
+    }
+
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self { lowest: self.lowest.min(other.lowest), highest: self.highest.max(other.highest) }
+    }
+}
+
+/// The row or column that lies along a side.
+#[inline(always)]
+const fn line_number(side: usize) -> usize {
+    if side == EAST || side == SOUTH { SIDE - 1 } else { 0 }
+}
+
+#[inline(always)]
+const fn is_column(side: usize) -> bool {
+    side == EAST || side == WEST
+}
+
+/// The cell in the corner that a diagonal direction points to.
+#[inline(always)]
+pub(in crate::field) const fn corner_index(direction: usize) -> usize {
+    match direction {
+        NORTH_WEST => 0,
+        NORTH_EAST => SIDE - 1,
+        SOUTH_WEST => AREA - SIDE,
+        _ => AREA - 1,
+    }
+}
+
+/// The costs along one side.
+#[inline(always)]
+pub(in crate::field) fn edge<S: Simd>(tile: &CostTile, side: usize) -> S::Wide {
+    if !is_column(side) {
+        return Row::load(&tile.0[line_number(side)]);
+    }
+    let mut column = [0; SIDE];
+    for (cost, row) in column.iter_mut().zip(&tile.0) {
+        *cost = row[line_number(side)];
+    }
+    Row::load(&column)
+}
+
+/// What the cells along `side` could draw from the neighbour's cells `beyond` it.
+#[inline(always)]
+pub(in crate::field) fn offers<S: Simd>(
+    costs: &TileCosts,
+    side: usize,
+    beyond: S::Wide,
+    cap: u32,
+) -> S::Wide {
+    let (before, after) = match side {
+        NORTH => (NORTH_WEST, NORTH_EAST),
+        SOUTH => (SOUTH_WEST, SOUTH_EAST),
+        WEST => (NORTH_WEST, SOUTH_WEST),
+        _ => (NORTH_EAST, SOUTH_EAST),
+    };
+    let never = S::Wide::splat(NEVER);
+    let best = beyond
+        .saturating_add(edge_weights::<S>(costs, side, side))
+        .min(beyond.west(never).saturating_add(edge_weights::<S>(costs, side, before)))
+        .min(beyond.east(never).saturating_add(edge_weights::<S>(costs, side, after)));
+    best.or(S::Wide::splat(cap + 1).at_most(best))
+}
+
+#[inline(always)]
+fn edge_weights<S: Simd>(costs: &TileCosts, side: usize, direction: usize) -> S::Wide {
+    let (allowed, number) = (costs.allowed(), line_number(side));
+    let lines = if is_column(side) { &allowed.by_row } else { &allowed.by_column };
+    let barred = lacks(S::widen(Row::load(&lines[direction])), Row::splat(1 << number));
+    if costs.kind != Kind::Weighted {
+        return barred.or(step(costs, direction));
+    }
+    if !is_column(side) {
+        return barred.or(Row::load(costs.weight_row(direction, number)));
+    }
+    let mut column = [0; SIDE];
+    for (y, weight) in column.iter_mut().enumerate() {
+        *weight = costs.weight_row(direction, y)[number];
+    }
+    barred.or(Row::load(&column))
+}
+
+/// Lowers the cells along `side` to the offers that beat them.
+#[inline(always)]
+pub(in crate::field) fn take_offers<S: Simd>(
+    tile: &mut CostTile,
+    side: usize,
+    offers: S::Wide,
+) -> Improved {
+    let old = edge::<S>(tile, side);
+    let new = old.min(offers);
+    if new.xor(old).is_zero() {
+        return Improved::NONE;
+    }
+    if is_column(side) {
+        for (row, cost) in tile.0.iter_mut().zip(new.lanes()) {
+            row[line_number(side)] = cost;
+        }
+    } else {
+        tile.0[line_number(side)] = new.lanes();
+    }
+    let kept = new.eq(old);
+    Improved { lowest: new.or(kept).lowest(), highest: new.and(kept.not()).highest() }
+}

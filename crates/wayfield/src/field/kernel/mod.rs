@@ -1,0 +1,45 @@
+//! The vector work on one tile, written once for every instruction set.
+
+mod border;
+mod relax;
+mod support;
+mod weights;
+
+pub(super) use border::{Improved, corner_index, edge, offers, take_offers};
+pub(super) use relax::{Scratch, relax};
+pub(super) use support::{Ring, best_moves, erase, unsupported};
+
+use crate::geometry::tile::{AREA, SIDE};
+use crate::units::NEVER;
+
+/// The stored cost of each cell of a tile.
+#[derive(Clone, PartialEq)]
+#[repr(align(64))]
+pub(super) struct CostTile(pub [[u32; SIDE]; SIDE]);
+
+pub(super) static NO_COSTS: CostTile = CostTile([[NEVER; SIDE]; SIDE]);
+
+impl CostTile {
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> u32 {
+        self.0.as_flattened()[index % AREA]
+    }
+
+    /// The span of the costs that are there.
+    #[inline(always)]
+    pub fn span(&self) -> Improved {
+        let (mut lowest, mut above_highest) = (NEVER, 0);
+        for &cost in self.0.as_flattened() {
+            (lowest, above_highest) = (lowest.min(cost), cost.wrapping_add(1).max(above_highest));
+        }
+        Improved { lowest, highest: above_highest.saturating_sub(1) }
+    }
+
+    #[inline(always)]
+    pub fn at_mut(&mut self, index: usize) -> &mut u32 {
+        &mut self.0.as_flattened_mut()[index % AREA]
+    }
+}
+
+/// For each cell of a tile, a bit for each direction.
+pub(super) type MoveTile = [[u8; SIDE]; SIDE];

@@ -1,0 +1,160 @@
+//! Asking a field about one cell.
+
+use super::coverage::Coverage;
+use super::site::{Hop, Slot, hops_at};
+use super::solution::Solution;
+use super::{Destination, Field, Move, Step};
+use crate::check;
+use crate::geometry::direction::neighbor;
+use crate::geometry::tile::{AREA, has_bit};
+use crate::geometry::{Cell, Rect};
+use crate::units::{self, NEVER};
+
+impl Field {
+    /// Where an agent on `cell` goes next, or why it goes nowhere.
+    ///
+    /// Among equal moves, straight ones come before diagonal ones, and links last.
+    #[inline]
+    pub fn step(&self, cell: impl Into<Cell>) -> Step {
+        let cell = cell.into();
+        match self.published.direction(cell) {
+            Some(direction) => Step::Go(neighbor(cell, direction)),
+            None => self.published.other_step(cell),
+        }
+    }
+
+    /// The cost of the best route from `cell`, less its goal's worth, in cells of walking.
+    /// `None` if there is none; [`Field::step`] says why.
+    #[inline]
+    pub fn cost(&self, cell: impl Into<Cell>) -> Option<f64> {
+        let cost = self.published.cost(cell.into());
+        (cost != NEVER).then(|| units::stored_to_cells(cost))
+    }
+
+    /// Every move from `cell` to a cell that has a cost, best first: for a monster whose best
+    /// cell is taken. Later ones may lead away from the goal.
+    pub fn moves(&self, cell: impl Into<Cell>) -> impl Iterator<Item = Move> + '_ {
+        let (cell, solution) = (cell.into(), &*self.published);
+        let place = solution.locate(cell).map(|(slot, index)| (&solution.sites[slot], index));
+        let place = place.filter(|&(site, index)| has_bit(&site.costs.standable, index));
+        let hops = place.map_or(&[][..], |(site, index)| hops_at(site.draws(), index));
+        let total = move |to: Cell, weight: u32| {
+            let cost = solution.cost(to);
+            (cost != NEVER && weight != NEVER).then(|| (u64::from(cost) + u64::from(weight), to))
+        };
+        let steps: [_; 8] = std::array::from_fn(|direction| {
+            let (site, index) = place?;
+            total(neighbor(cell, direction), site.costs.weight(direction, index))
+        });
+        let mut last = None;
+        std::iter::from_fn(move || {
+            let all = steps.into_iter().chain(hops.iter().map(|hop| total(hop.far, hop.weight)));
+            let ranked =
+                all.enumerate().filter_map(|(order, total)| Some((total?.0, order, total?.1)));
+            let (total, order, to) = ranked.filter(|&next| Some(next) > last).min()?;
+            last = Some((total, order, to));
+            let cost = units::to_cells(total as f64 - f64::from(units::ZERO));
+            Some(Move { to, cost, is_link: order >= steps.len() })
+        })
+    }
+
+    /// The cells of the route from `cell` to its goal, both ends included. Empty if it has none.
+    pub fn path(&self, cell: impl Into<Cell>) -> impl Iterator<Item = Cell> + '_ {
+        let first = Some(cell.into()).filter(|&cell| self.published.cost(cell) != NEVER);
+        std::iter::successors(first, |&cell| self.step(cell).toward())
+    }
+
+    /// What the route from `cell` ends at. This takes as long as walking it.
+    pub fn destination(&self, cell: impl Into<Cell>) -> Option<Destination> {
+        match self.step(self.path(cell).last()?) {
+            Step::Arrived(destination) => Some(destination),
+            _ => None,
+        }
+    }
+}
+
+impl Solution {
+    /// The first of a cell's best moves to a neighbour.
+    #[inline(always)]
+    pub(super) fn direction(&self, cell: Cell) -> Option<usize> {
+        let (slot, index) = self.locate(cell)?;
+        let moves = self.moves.get(slot)?.as_ref()?.as_flattened()[index % AREA];
+        (moves != 0).then(|| moves.trailing_zeros() as usize)
+    }
+
+    /// The link that gives a cell its cost.
+    fn best_hop(&self, slot: usize, index: usize) -> Option<&Hop> {
+        let cost = self.states[slot].costs().at(index);
+        let gives_cost = |hop: &&Hop| self.cost(hop.far).saturating_add(hop.weight) == cost;
+        hops_at(self.sites[slot].draws(), index).iter().find(gives_cost).filter(|_| cost != NEVER)
+    }
+
+    pub(super) fn on_map(&self, area: Rect) -> Option<Rect> {
+        area.intersection(self.basis.bounds.unwrap_or_else(check::world))
+    }
+
+    #[inline(never)]
+    pub(super) fn other_step(&self, cell: Cell) -> Step {
+        let place =
+            self.locate(cell).filter(|&(slot, index)| has_bit(&self.sites[slot].covered, index));
+        let Some((slot, index)) = place else { return self.uncovered_step(cell) };
+        let (site, cost) = (&self.sites[slot], self.states[slot].costs().at(index));
+        if cost != NEVER {
+            let arrival = site.seeds.as_ref().and_then(|seeds| seeds.destination(cell, cost));
+            let link = || self.best_hop(slot, index).map(|hop| Step::Link(hop.far));
+            return arrival.map(Step::Arrived).or_else(link).unwrap_or(Step::Unreachable);
+        }
+        let too_far = self.basis.too_far.as_ref().and_then(|tiles| tiles.get(&(slot as Slot)));
+        if self.overhangs_range(cell) {
+            Step::TooFar
+        } else if has_bit(&site.costs.avoided, index) {
+            Step::Avoided(self.way_off_avoided(cell))
+        } else if !has_bit(&site.costs.standable, index) {
+            Step::InWall(self.nearest_standable(cell))
+        } else if self.basis.has_range || too_far.is_some_and(|cells| has_bit(cells, index)) {
+            Step::TooFar
+        } else if matches!(self.basis.coverage, Coverage::Margin(_)) {
+            Step::NoRouteInCoverage
+        } else {
+            Step::Unreachable
+        }
+    }
+
+    /// Whether a wide agent juts out of the part of the map that the range can reach. What lies
+    /// out there counts as wall, but is not one.
+    fn overhangs_range(&self, cell: Cell) -> bool {
+        let last = Rect::new(cell, self.basis.agent_size, self.basis.agent_size).last();
+        let is_cut = matches!(self.basis.coverage, Coverage::Whole(area) if !area.contains(last));
+        is_cut && self.on_map(last.into()).is_some()
+    }
+
+    fn uncovered_step(&self, cell: Cell) -> Step {
+        match self.basis.coverage {
+            _ if self.basis.serial == 0 => Step::Pending,
+            _ if self.on_map(cell.into()).is_none() => Step::Outside(None),
+            Coverage::Whole(_) => Step::TooFar,
+            Coverage::Margin(_) => Step::Outside(self.best_as_the_crow_flies(cell)),
+        }
+    }
+
+    /// The cell of a goal that has the lowest distance less worth.
+    fn best_as_the_crow_flies(&self, from: Cell) -> Option<Cell> {
+        let mut best: Option<(f64, Cell)> = None;
+        self.basis.goal_tiles.search(from.center(), 1.0, f64::INFINITY, |slot| {
+            let site = &self.sites[slot as usize];
+            for seed in site.seeds.iter().flat_map(|seeds| &seeds.goals) {
+                let Some(area) = seed.area.intersection(site.pos.rect()) else { continue };
+                let (first, last) = (area.origin(), area.last());
+                let nearest =
+                    Cell::new(from.x.clamp(first.x, last.x), from.y.clamp(first.y, last.y));
+                let score =
+                    from.center().distance(nearest.center()) + units::stored_to_cells(seed.cost);
+                if best.is_none_or(|best| (score, nearest) < best) {
+                    best = Some((score, nearest));
+                }
+            }
+            best.map_or(f64::INFINITY, |(score, _)| score)
+        });
+        best.map(|(_, cell)| cell)
+    }
+}

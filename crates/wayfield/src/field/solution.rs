@@ -1,0 +1,250 @@
+//! A field's answer, tile by tile, and what it was computed from.
+
+use super::coverage::Coverage;
+use super::index::Index;
+use super::kernel::{CostTile, Improved, MoveTile, NO_COSTS, Ring};
+use super::request::Inputs;
+use super::site::{NO_SLOT, Site, Slot};
+use crate::geometry::direction::{OFFSETS, opposite};
+use crate::geometry::tile::{TileBits, TilePos, index_in_tile};
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Grid, Layer};
+use crate::store::{Revision, Tree};
+use crate::units::{HIGHEST, NEVER};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Free slots that keep their memory, so that a covered area can move without allocating.
+const SPARE_SLOTS: usize = 32;
+
+/// `sites`, `states` and `moves` are indexed by slot. They are apart so that threads can share
+/// some while they divide up another.
+#[derive(Clone, Default)]
+pub(super) struct Solution {
+    pub index: Index,
+    pub sites: Vec<Site>,
+    pub states: Vec<State>,
+    /// Each cell's best moves; none where it stays, takes a link, or has no cost.
+    pub moves: Vec<Option<Box<MoveTile>>>,
+    pub free: Vec<Slot>,
+    pub basis: Basis,
+    /// The revision of each penalty layer that the profile names.
+    pub layers: Vec<(Layer, Revision)>,
+    /// The slots that the last update wrote to, unless it solved afresh.
+    pub touched: Vec<Slot>,
+    /// The tiles whose answers it changed; after a fresh solve, only those that it dropped.
+    pub changed: Vec<TilePos>,
+}
+
+/// What holds for the whole of a solution.
+#[derive(Clone)]
+pub(super) struct Basis {
+    /// Counts finished updates; 0 before the first.
+    pub serial: u64,
+    pub grid: Revision,
+    pub request: Revision,
+    pub bounds: Option<Rect>,
+    pub coverage: Coverage,
+    pub agent_size: u32,
+    pub cap: u32,
+    pub has_range: bool,
+    pub was_solved_afresh: bool,
+    /// Repairs to skip, because the last one was slower than a fresh solve, and its size in tiles.
+    pub skip_repairs: (u32, usize),
+    /// At least the highest cost that a tile was settled from, and the dearest move.
+    pub peak: u32,
+    pub dearest: u32,
+    /// The cells whose routes are past the limit on costs. Nearly always there are none.
+    pub too_far: Option<Arc<FxHashMap<Slot, TileBits>>>,
+    /// The tiles that hold goals, if there are cells outside the covered area to head there from.
+    pub goal_tiles: Tree<Slot>,
+}
+
+impl Default for Basis {
+    fn default() -> Self {
+        Self {
+            serial: 0,
+            grid: Revision::default(),
+            request: Revision::default(),
+            bounds: None,
+            coverage: Coverage::Whole(Rect::default()),
+            agent_size: 1,
+            cap: HIGHEST,
+            has_range: false,
+            was_solved_afresh: true,
+            skip_repairs: (0, 0),
+            peak: 0,
+            dearest: 0,
+            too_far: None,
+            goal_tiles: Tree::default(),
+        }
+    }
+}
+
+/// One tile's costs, and the solver's notes on them.
+#[derive(Clone)]
+pub(super) struct State {
+    /// Stale unless `reached`, so that a fresh solve clears only the tiles that it gets to.
+    tile: Option<Box<CostTile>>,
+    pub improved: Improved,
+    /// Its key in the solver's queue, or [`NEVER`].
+    pub key: u32,
+    pub reached: bool,
+    /// What the running update has yet to do here; 0 between updates.
+    pub marks: u8,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { tile: None, improved: Improved::NONE, key: NEVER, reached: false, marks: 0 }
+    }
+}
+
+impl State {
+    #[inline(always)]
+    pub fn costs(&self) -> &CostTile {
+        self.tile.as_deref().filter(|_| self.reached).unwrap_or(&NO_COSTS)
+    }
+
+    #[inline(always)]
+    pub fn costs_mut(&mut self) -> &mut CostTile {
+        let tile = self.tile.get_or_insert_with(new_tile);
+        if !std::mem::replace(&mut self.reached, true) {
+            for row in &mut tile.0 {
+                *row = [NEVER; _];
+            }
+        }
+        tile
+    }
+
+    /// Leaves the tile with no costs, and out of the queue.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.reached, self.improved, self.key) = (false, Improved::NONE, NEVER);
+    }
+
+    /// Like `clone_from`, but keeps this tile's memory.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.clear();
+        self.marks = 0;
+        if source.reached {
+            self.tile.clone_from(&source.tile);
+            self.reached = true;
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.tile.as_deref().map_or(0, size_of_val)
+    }
+}
+
+#[cold]
+fn new_tile() -> Box<CostTile> {
+    Box::new(NO_COSTS.clone())
+}
+
+#[inline(always)]
+pub(super) fn ring<'a>(states: &'a [State], site: &Site, slot: Slot) -> Ring<'a> {
+    let costs = |slot: Slot| states.get(slot as usize).map_or(&NO_COSTS, State::costs);
+    Ring { middle: costs(slot), around: site.around.map(costs) }
+}
+
+pub(super) fn layer_revision(grid: &Grid, layer: Layer) -> Revision {
+    grid.penalty_journal(layer).map_or_else(Revision::default, |journal| journal.revision())
+}
+
+impl Solution {
+    /// An empty solution for a map.
+    pub fn for_map(bounds: Option<Rect>) -> Self {
+        Self {
+            index: Index::for_map(bounds),
+            basis: Basis { bounds, ..Basis::default() },
+            ..Self::default()
+        }
+    }
+
+    pub fn is_for_grid(&self, grid: &Grid) -> bool {
+        self.basis.grid == grid.journal().revision()
+            && self.layers.iter().all(|&(layer, seen)| seen == layer_revision(grid, layer))
+    }
+
+    pub fn is_for(&self, inputs: Inputs<'_>) -> bool {
+        self.basis.request == inputs.request.journal.revision() && self.is_for_grid(inputs.grid)
+    }
+
+    /// A cell's slot and its place there.
+    #[inline(always)]
+    pub fn locate(&self, cell: Cell) -> Option<(usize, usize)> {
+        Some((self.index.get(TilePos::of(cell))? as usize, index_in_tile(cell)))
+    }
+
+    /// A cell's stored cost, or [`NEVER`].
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> u32 {
+        self.locate(cell).map_or(NEVER, |(slot, index)| self.states[slot].costs().at(index))
+    }
+
+    pub fn used_slots(&self) -> usize {
+        self.sites.len() - self.free.len()
+    }
+
+    /// Makes room for `more` slots at once, which spares a budgeted call the copying as they come.
+    pub fn reserve(&mut self, more: usize) {
+        self.sites.reserve_exact(more);
+        self.states.reserve_exact(more);
+        self.moves.reserve_exact(more);
+    }
+
+    /// Lengthens the arrays to hold `slot`.
+    pub fn grow_to(&mut self, slot: Slot) {
+        let len = self.sites.len().max(slot as usize + 1);
+        self.sites.resize_with(len, Site::default);
+        self.states.resize_with(len, State::default);
+        self.moves.resize_with(len, || None);
+    }
+
+    /// Gives a slot to the tile at `pos`, which has no costs and covers nothing yet.
+    pub fn open_slot(&mut self, pos: TilePos) -> Slot {
+        let slot = self.free.pop().unwrap_or(self.sites.len() as Slot);
+        self.grow_to(slot);
+        self.index.set(pos, Some(slot));
+        let around = OFFSETS.map(|(dx, dy)| self.index.get(pos.offset(dx, dy)).unwrap_or(NO_SLOT));
+        let site = &mut self.sites[slot as usize];
+        (site.pos, site.around) = (pos, around);
+        self.introduce(around, slot);
+        slot
+    }
+
+    /// Frees the slot of a tile that covers nothing any more.
+    pub fn close_slot(&mut self, slot: Slot) {
+        let at = slot as usize;
+        self.index.set(self.sites[at].pos, None);
+        let around = std::mem::replace(&mut self.sites[at].around, [NO_SLOT; 8]);
+        self.introduce(around, NO_SLOT);
+        self.states[at].clear();
+        if self.free.len() >= SPARE_SLOTS {
+            self.release(slot);
+        }
+        self.free.push(slot);
+    }
+
+    /// Gives back the memory of a free slot.
+    pub fn release(&mut self, slot: Slot) {
+        let at = slot as usize;
+        self.sites[at] = Site { around: [NO_SLOT; 8], ..Site::default() };
+        (self.states[at], self.moves[at]) = (State::default(), None);
+    }
+
+    pub fn is_released(&self, slot: Slot) -> bool {
+        !self.sites[slot as usize].is_used() && self.states[slot as usize].tile.is_none()
+    }
+
+    /// Tells the tiles `around` a place which slot is there now.
+    fn introduce(&mut self, around: [Slot; 8], slot: Slot) {
+        for (direction, neighbor) in around.into_iter().enumerate() {
+            if let Some(site) = self.sites.get_mut(neighbor as usize) {
+                site.around[opposite(direction)] = slot;
+            }
+        }
+    }
+}

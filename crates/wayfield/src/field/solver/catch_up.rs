@@ -1,0 +1,71 @@
+//! Making a second solution equal to the published one, so that readers are not disturbed while
+//! it is updated. The two take turns, so usually only the last update's tiles differ.
+
+use super::{Job, Phase, Solver};
+use crate::budget::{Effort, Meter, Paused};
+use crate::field::site::Slot;
+use crate::field::solution::Solution;
+
+impl Solver {
+    pub(super) fn begin_catch_up(&mut self, draft: &mut Solution, job: Job<'_>) -> Phase {
+        let Some(published) = job.published else { return self.begin_gather(draft, job) };
+        if draft.basis.bounds != published.basis.bounds || draft.sites.len() > published.sites.len()
+        {
+            *draft = Solution::for_map(published.basis.bounds);
+        }
+        draft.reserve(published.sites.len() - draft.sites.len());
+        Phase::CatchUp
+    }
+
+    pub(super) fn catch_up(
+        &mut self,
+        draft: &mut Solution,
+        job: Job<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        if let Some(published) = job.published {
+            let basis = &published.basis;
+            let is_one_behind = draft.basis.serial + 1 == basis.serial && !basis.was_solved_afresh;
+            let count = if is_one_behind { published.touched.len() } else { published.sites.len() };
+            while self.cursor < count {
+                meter.spend(Effort::Tile)?;
+                let slot = if is_one_behind {
+                    published.touched[self.cursor]
+                } else {
+                    self.cursor as Slot
+                };
+                copy_slot(draft, published, slot);
+                self.cursor += 1;
+            }
+            draft.free.clone_from(&published.free);
+            draft.layers.clone_from(&published.layers);
+            draft.basis = basis.clone();
+        }
+        Ok(self.begin_gather(draft, job))
+    }
+}
+
+fn copy_slot(draft: &mut Solution, published: &Solution, slot: Slot) {
+    draft.grow_to(slot);
+    let at = slot as usize;
+    let (site, source) = (&mut draft.sites[at], &published.sites[at]);
+    if draft.index.get(site.pos) == Some(slot) {
+        draft.index.set(site.pos, None);
+    }
+    if source.is_used() {
+        draft.index.set(source.pos, Some(slot));
+    }
+    (site.pos, site.around, site.covered) = (source.pos, source.around, source.covered);
+    site.costs.clone_from(&source.costs);
+    if site.seeds != source.seeds {
+        site.seeds.clone_from(&source.seeds);
+    }
+    if site.hops != source.hops {
+        site.hops.clone_from(&source.hops);
+    }
+    draft.states[at].copy_from(&published.states[at]);
+    draft.moves[at].clone_from(&published.moves[at]);
+    if published.is_released(slot) {
+        draft.release(slot);
+    }
+}

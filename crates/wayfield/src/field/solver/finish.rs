@@ -1,0 +1,191 @@
+//! After the costs have settled: each cell's best moves, and the list of what changed.
+
+use super::{Options, Phase, Solver, mark};
+use crate::budget::{Effort, Meter, Paused};
+use crate::field::kernel::{MoveTile, best_moves};
+use crate::field::site::{Site, Slot};
+use crate::field::solution::{Basis, Solution, State, ring};
+use crate::geometry::tile::{AREA, SIDE, TilePos};
+use crate::simd::{Simd, Task};
+use crate::units::HIGHEST;
+
+impl Basis {
+    /// Whether a route may have run past the limit on costs. A route within a tile, and on into
+    /// the next, has fewer moves than this allows for.
+    pub(super) fn may_overflow(&self) -> bool {
+        u64::from(self.peak) + (AREA as u64 + 1) * u64::from(self.dearest) > u64::from(HIGHEST)
+    }
+
+    pub(super) fn is_uncapped(&self) -> bool {
+        !self.has_range && !self.may_overflow()
+    }
+}
+
+/// Finds the best moves of all tiles in a run of slots.
+pub(super) struct FindAll<'a, 'm> {
+    pub sites: &'a [Site],
+    pub states: &'a [State],
+    pub uncapped: bool,
+    /// The slot of `moves[0]`.
+    pub first: usize,
+    pub moves: &'a mut [Option<Box<MoveTile>>],
+    pub done: &'a mut usize,
+    pub meter: &'a mut Meter<'m>,
+}
+
+struct FindMarked<'a, 'm> {
+    solution: &'a mut Solution,
+    done: &'a mut usize,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Solver {
+    pub(super) fn mark_neighbors(
+        &mut self,
+        solution: &mut Solution,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        while let Some((slot, marks)) = solution.touched_at(self.cursor) {
+            meter.spend(Effort::Note)?;
+            if marks & mark::CHANGED != 0 {
+                solution.touch(slot, mark::FIND_MOVES | mark::REPORT);
+                for neighbor in solution.sites[slot as usize].around {
+                    solution.touch(neighbor, mark::FIND_MOVES);
+                }
+                for hop in 0..solution.sites[slot as usize].feeds().len() {
+                    let far = TilePos::of(solution.sites[slot as usize].feeds()[hop].far);
+                    if let Some(far) = solution.index.get(far) {
+                        solution.touch(far, mark::REPORT);
+                    }
+                }
+            }
+            self.cursor += 1;
+        }
+        Ok(Phase::FindMoves)
+    }
+
+    pub(super) fn find_moves(
+        &mut self,
+        solution: &mut Solution,
+        options: Options,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        let done = &mut self.cursor;
+        #[cfg(feature = "threads")]
+        if self.afresh && *done == 0 && super::parallel::pays(solution, options, meter) {
+            super::parallel::find_moves(solution, options.backend);
+            *done = solution.moves.len();
+        }
+        if self.afresh {
+            let (sites, states, moves) = (&solution.sites, &solution.states, &mut solution.moves);
+            let uncapped = solution.basis.is_uncapped();
+            options.backend.run(FindAll {
+                sites,
+                states,
+                uncapped,
+                first: 0,
+                moves,
+                done,
+                meter,
+            })?;
+        } else {
+            options.backend.run(FindMarked { solution, done, meter })?;
+        }
+        self.too_far.clear();
+        let basis = &solution.basis;
+        Ok(if !basis.has_range && basis.may_overflow() { Phase::FloodTooFar } else { Phase::Tidy })
+    }
+
+    /// Lists what changed, frees the tiles that are no longer covered, and clears the marks.
+    pub(super) fn tidy(
+        &mut self,
+        solution: &mut Solution,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        while let Some((slot, marks)) = solution.touched_at(self.cursor) {
+            meter.spend(Effort::Note)?;
+            let site = &solution.sites[slot as usize];
+            if !site.is_used() || (marks & mark::REPORT != 0 && !self.afresh) {
+                solution.changed.push(site.pos);
+            }
+            if !site.is_used() {
+                solution.close_slot(slot);
+            }
+            solution.states[slot as usize].marks = 0;
+            self.cursor += 1;
+        }
+        if self.afresh {
+            solution.touched.clear();
+            solution.touched.shrink_to(solution.sites.len().min(1024));
+        }
+        solution.basis.was_solved_afresh = self.afresh;
+        solution.basis.serial += 1;
+        Ok(Phase::Done)
+    }
+}
+
+impl Task for FindAll<'_, '_> {
+    type Output = Result<(), Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        while let Some(moves) = self.moves.get_mut(*self.done) {
+            let slot = self.first + *self.done;
+            self.meter.spend(if self.states[slot].reached {
+                Effort::Tile
+            } else {
+                Effort::Note
+            })?;
+            find::<S>(self.states, &self.sites[slot], slot as Slot, self.uncapped, moves);
+            *self.done += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Task for FindMarked<'_, '_> {
+    type Output = Result<(), Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let Self { solution, done, meter } = self;
+        let uncapped = solution.basis.is_uncapped();
+        while let Some((slot, marks)) = solution.touched_at(*done) {
+            meter.spend(if marks & mark::FIND_MOVES != 0 { Effort::Tile } else { Effort::Note })?;
+            if marks & mark::FIND_MOVES != 0 {
+                let moves = &mut solution.moves[slot as usize];
+                let old = moves.as_deref().copied().unwrap_or_default();
+                find::<S>(&solution.states, &solution.sites[slot as usize], slot, uncapped, moves);
+                if moves.as_deref().is_some_and(|new| *new != old) {
+                    solution.touch(slot, mark::REPORT);
+                }
+            }
+            *done += 1;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn find<S: Simd>(
+    states: &[State],
+    site: &Site,
+    slot: Slot,
+    uncapped: bool,
+    moves: &mut Option<Box<MoveTile>>,
+) {
+    if !states[slot as usize].reached {
+        if let Some(moves) = moves {
+            **moves = [[0; SIDE]; SIDE];
+        }
+        return;
+    }
+    let (ring, moves) = (ring(states, site, slot), moves.get_or_insert_default());
+    best_moves::<S>(&ring, &site.costs, uncapped, moves);
+    if let Some(seeds) = &site.seeds {
+        // An agent that can do no better than its own goal stays.
+        for (index, moves) in moves.as_flattened_mut().iter_mut().enumerate() {
+            *moves = if seeds.costs.at(index) == ring.middle.at(index) { 0 } else { *moves };
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! One large solve on several threads.
+//!
+//! The slots are cut into runs, each with its own queue. In a round every run settles its tiles
+//! up to a common bound, and posts what it offers to other runs; they take that in the next round.
+
+use super::finish::FindAll;
+use super::queue::Queue;
+use super::refresh::{Readers, coverage_by};
+use super::spread::{Offer, Spread, Tally};
+use super::{Options, Solver};
+use crate::budget::{Budget, Meter};
+use crate::field::request::Inputs;
+use crate::field::site::Slot;
+use crate::field::solution::Solution;
+use crate::simd::Backend;
+use crate::units::{NEVER, STRAIGHT};
+use rayon::prelude::*;
+
+/// With fewer tiles, waking the threads takes longer than they save.
+const FEWEST_TILES: usize = 1024;
+/// More runs than threads keep all busy wherever the front is; each adds a border to post across.
+const RUNS_PER_THREAD: usize = 6;
+/// Visits by each thread in a round: enough to outweigh meeting at its end.
+const VISITS_PER_ROUND: usize = 256;
+
+/// What one run of slots keeps between rounds.
+#[derive(Default)]
+pub(super) struct Mail {
+    queue: Queue,
+    inbox: Vec<(Slot, Offer)>,
+    outbox: Vec<(Slot, Offer)>,
+    tally: Tally,
+}
+
+pub(super) fn pays(solution: &Solution, options: Options, meter: &Meter<'_>) -> bool {
+    options.parallel
+        && meter.is_unlimited()
+        && solution.used_slots() >= FEWEST_TILES
+        && rayon::current_num_threads() > 1
+}
+
+fn run_length(solution: &Solution) -> usize {
+    solution.sites.len().div_ceil(rayon::current_num_threads() * RUNS_PER_THREAD)
+}
+
+/// Reads every tile anew.
+pub(super) fn refresh(solution: &mut Solution, inputs: Inputs<'_>) {
+    let covered: Vec<_> = solution.sites.iter().map(|site| site.covered).collect();
+    let (length, index, states) = (run_length(solution), &solution.index, &solution.states);
+    solution.sites.par_chunks_mut(length).zip(states.par_chunks(length)).for_each(
+        |(sites, states)| {
+            let mut readers = Readers::default();
+            for (site, _) in sites.iter_mut().zip(states).filter(|(_, state)| state.marks != 0) {
+                readers.read(
+                    inputs,
+                    site,
+                    Some(&coverage_by(index, site.pos, |slot| covered[slot])),
+                );
+            }
+        },
+    );
+    for place in 0..solution.touched.len() {
+        solution.note_site(solution.touched[place], None);
+    }
+}
+
+pub(super) fn find_moves(solution: &mut Solution, backend: Backend) {
+    let (length, uncapped) = (run_length(solution).div_ceil(4), solution.basis.is_uncapped());
+    let (sites, states) = (&solution.sites[..], &solution.states[..]);
+    solution.moves.par_chunks_mut(length).enumerate().for_each(|(run, moves)| {
+        let (first, meter) = (run * length, &mut Meter::new(Budget::UNLIMITED));
+        _ = backend.run(FindAll { sites, states, uncapped, first, moves, done: &mut 0, meter });
+    });
+}
+
+impl Solver {
+    pub(super) fn spread_in_parallel(&mut self, solution: &mut Solution, backend: Backend) {
+        let length = run_length(solution);
+        let runs = &mut self.shards;
+        runs.resize_with(solution.sites.len().div_ceil(length), Mail::default);
+        runs.iter_mut().for_each(|run| run.queue.clear());
+        while let Some((key, slot)) = self.queue.pop(NEVER) {
+            runs[slot as usize / length].queue.push(key, slot);
+        }
+        // On one of the pool's threads, a round starts without waking anyone from sleep.
+        rayon::scope(|_| {
+            let wanted = VISITS_PER_ROUND * rayon::current_num_threads();
+            let (mut start, mut width) = (0, 32 * STRAIGHT);
+            while runs.iter().any(|run| !run.queue.is_empty() || !run.inbox.is_empty()) {
+                start = runs.iter().filter_map(|run| run.queue.lowest_key()).min().unwrap_or(start);
+                let visits = round(solution, runs, length, start.saturating_add(width), backend);
+                width = if visits < wanted {
+                    width.saturating_add(width / 4 + 1)
+                } else {
+                    width - width / 8
+                };
+            }
+        });
+    }
+}
+
+/// Returns the number of tiles visited.
+fn round(
+    solution: &mut Solution,
+    runs: &mut [Mail],
+    length: usize,
+    bound: u32,
+    backend: Backend,
+) -> usize {
+    let (sites, index, cap) = (&solution.sites[..], &solution.index, solution.basis.cap);
+    let shares = solution.states.par_chunks_mut(length).zip(&mut *runs).enumerate().with_max_len(1);
+    shares.for_each(|(run, (states, Mail { queue, inbox, outbox, tally }))| {
+        if !inbox.is_empty() || queue.lowest_key().is_some_and(|key| key < bound) {
+            let first = (run * length) as Slot;
+            let spread = Spread {
+                sites,
+                index,
+                cap,
+                first,
+                states,
+                queue,
+                inbox,
+                outbox,
+                touched: None,
+                bound,
+                tally,
+            };
+            _ = backend.run((spread, &mut Meter::new(Budget::UNLIMITED)));
+            inbox.clear();
+        }
+    });
+
+    let mut visits = 0;
+    for run in 0..runs.len() {
+        let mut outbox = std::mem::take(&mut runs[run].outbox);
+        outbox.drain(..).for_each(|letter| runs[letter.0 as usize / length].inbox.push(letter));
+        runs[run].outbox = outbox;
+        let tally = std::mem::take(&mut runs[run].tally);
+        solution.basis.peak = solution.basis.peak.max(tally.peak);
+        visits += tally.visits;
+    }
+    visits
+}

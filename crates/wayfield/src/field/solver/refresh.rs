@@ -1,0 +1,154 @@
+//! Reading the moves, goals and links of the marked tiles anew, and choosing between a repair
+//! and a fresh solve.
+
+use super::{Job, Phase, Solver, mark};
+use crate::budget::{Effort, Meter, Paused};
+use crate::cost::{Covered, Preparer};
+use crate::field::coverage::Coverage;
+use crate::field::index::Index;
+use crate::field::request::Inputs;
+use crate::field::site::{Hops, Seeds, Site, Slot};
+use crate::field::solution::Solution;
+use crate::geometry::tile::{TileBits, TilePos};
+use std::array::from_fn;
+
+#[derive(Default)]
+pub(super) struct Readers {
+    preparer: Preparer,
+    seeds: Spares<Seeds>,
+    hops: Spares<Hops>,
+}
+
+/// Memory kept from tiles that no longer need it, for the next that does.
+#[derive(Default)]
+struct Spares<T>(Vec<Box<T>>);
+
+const SPARES: usize = 8;
+
+impl Solver {
+    pub(super) fn refresh(
+        &mut self,
+        solution: &mut Solution,
+        job: Job<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        let reads_everything = self.reads_everything();
+        #[cfg(feature = "threads")]
+        if reads_everything
+            && self.cursor == 0
+            && super::parallel::pays(solution, job.options, meter)
+        {
+            super::parallel::refresh(solution, job.inputs);
+            self.cursor = solution.touched.len();
+        }
+        let readers = self.readers.get_or_insert_default();
+        while let Some((slot, marks)) = solution.touched_at(self.cursor) {
+            if marks & (mark::READ_COSTS | mark::READ_GOALS) != 0 {
+                meter.spend(Effort::Tile)?;
+                let old_item =
+                    solution.sites[slot as usize].goal_item(slot).filter(|_| !reads_everything);
+                let covered = (marks & mark::READ_COSTS != 0)
+                    .then(|| covered_around(&solution.index, slot, &solution.sites));
+                let site = &mut solution.sites[slot as usize];
+                let changed = readers.read(job.inputs, site, covered.as_ref());
+                if changed || reads_everything {
+                    solution.note_site(slot, old_item);
+                }
+                if changed && !self.afresh {
+                    solution.touch(slot, mark::RESEED | mark::CHANGED);
+                    self.queue.schedule(&mut solution.states[slot as usize], slot, 0);
+                    self.edited += 1;
+                }
+            }
+            self.cursor += 1;
+        }
+        Ok(if self.afresh || !self.repair_may_pay(solution) {
+            self.start_afresh(solution)
+        } else {
+            Phase::Withdraw
+        })
+    }
+
+    /// A repair that had to give up is likely to again, if the edits go on at the same rate.
+    fn repair_may_pay(&self, solution: &mut Solution) -> bool {
+        let (skips, size) = solution.basis.skip_repairs;
+        let skip = skips > 0 && size > 1 && self.edited >= size - size / 4;
+        solution.basis.skip_repairs = if skip { (skips - 1, size) } else { (0, 0) };
+        !skip && self.edited <= super::withdraw::most_visits(solution)
+    }
+}
+
+impl Solution {
+    /// Brings what holds for the whole solution in line with a tile that was read anew.
+    pub(super) fn note_site(&mut self, slot: Slot, old_item: Option<crate::store::Item<Slot>>) {
+        let (site, basis) = (&self.sites[slot as usize], &mut self.basis);
+        let dearest = site.draws().iter().map(|hop| hop.weight).fold(site.costs.dearest, u32::max);
+        basis.dearest = basis.dearest.max(dearest);
+        if matches!(basis.coverage, Coverage::Margin(_)) {
+            old_item.into_iter().for_each(|item| basis.goal_tiles.remove(item));
+            site.goal_item(slot).into_iter().for_each(|item| basis.goal_tiles.insert(item));
+        }
+    }
+}
+
+/// The coverage of a tile and its neighbours, by `[dy + 1][dx + 1]`.
+pub(super) fn coverage_by(
+    index: &Index,
+    pos: TilePos,
+    covered: impl Fn(usize) -> TileBits,
+) -> Covered {
+    let at = |dx, dy| {
+        index.get(pos.offset(dx, dy)).map_or_else(TileBits::default, |s| covered(s as usize))
+    };
+    from_fn(|y| from_fn(|x| at(x as i32 - 1, y as i32 - 1)))
+}
+
+fn covered_around(index: &Index, slot: Slot, sites: &[Site]) -> Covered {
+    coverage_by(index, sites[slot as usize].pos, |slot| sites[slot].covered)
+}
+
+impl Readers {
+    /// Reads a tile's goals, and given the coverage, its moves and links too.
+    /// Returns whether anything changed.
+    pub(super) fn read(
+        &mut self,
+        inputs: Inputs<'_>,
+        site: &mut Site,
+        covered: Option<&Covered>,
+    ) -> bool {
+        let mut changed = false;
+        if let Some(covered) = covered {
+            let costs =
+                self.preparer.prepare(inputs.grid, &inputs.request.rules, site.pos, covered);
+            if *costs != site.costs {
+                site.costs.clone_from(costs);
+                changed = true;
+            }
+            if inputs.grid.has_links() || site.hops.is_some() {
+                let hops = self.hops.fill(|hops| hops.read(inputs, site));
+                changed |= self.hops.install(&mut site.hops, hops);
+            }
+        }
+        let seeds = self.seeds.fill(|seeds| site.is_used() && seeds.read(inputs, site));
+        changed | self.seeds.install(&mut site.seeds, seeds)
+    }
+}
+
+impl<T: Default + PartialEq> Spares<T> {
+    /// A box that `read` has filled, unless it found nothing to put there.
+    fn fill(&mut self, read: impl FnOnce(&mut T) -> bool) -> Option<Box<T>> {
+        if self.0.is_empty() {
+            self.0.push(Box::default());
+        }
+        self.0.pop_if(|spare| read(spare))
+    }
+
+    /// Returns whether `new` differs from what was in `place`.
+    fn install(&mut self, place: &mut Option<Box<T>>, new: Option<Box<T>>) -> bool {
+        let old = std::mem::replace(place, new);
+        let changed = old != *place;
+        self.0.extend(old);
+        self.0.truncate(SPARES);
+        changed
+    }
+}

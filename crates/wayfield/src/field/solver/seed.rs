@@ -1,0 +1,118 @@
+//! Giving the queue its first tiles: the goals of a fresh solve, or the edited tiles of a repair.
+
+use super::{Options, Phase, Solver, mark};
+use crate::budget::{Effort, Meter, Paused};
+use crate::field::kernel::{corner_index, edge, offers, take_offers};
+use crate::field::site::{Seeds, Slot};
+use crate::field::solution::{Solution, State, ring};
+use crate::geometry::direction::{SOUTH_EAST, opposite};
+use crate::geometry::tile::has_bit;
+use crate::simd::{Row, Simd, Task};
+use crate::units::NEVER;
+
+struct Reseed<'a, 'm> {
+    solver: &'a mut Solver,
+    solution: &'a mut Solution,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Solver {
+    /// Takes every cost away but those of the goals.
+    pub(super) fn clear(
+        &mut self,
+        solution: &mut Solution,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        while let Some(state) = solution.states.get_mut(self.cursor) {
+            let seeds = &solution.sites[self.cursor].seeds;
+            meter.spend(if seeds.is_some() { Effort::Tile } else { Effort::Note })?;
+            state.clear();
+            if let Some(seeds) = seeds {
+                plant(state, seeds, solution.basis.cap);
+                self.queue_whole(state, self.cursor as Slot);
+            }
+            self.cursor += 1;
+        }
+        Ok(Phase::Spread)
+    }
+
+    /// Lets each edited or withdrawn tile draw from its goals, neighbours and links.
+    pub(super) fn reseed(
+        &mut self,
+        solution: &mut Solution,
+        options: Options,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        options.backend.run(Reseed { solver: self, solution, meter })
+    }
+
+    /// Queues a tile in which any cell may lower its neighbours.
+    #[inline(always)]
+    fn queue_whole(&mut self, state: &mut State, slot: Slot) {
+        let span = state.costs().span();
+        self.queue.improve(state, slot, span);
+    }
+}
+
+#[inline(always)]
+fn plant(state: &mut State, seeds: &Seeds, cap: u32) {
+    for (cost, &seed) in
+        state.costs_mut().0.as_flattened_mut().iter_mut().zip(seeds.costs.0.as_flattened())
+    {
+        *cost = if seed <= cap { seed.min(*cost) } else { *cost };
+    }
+}
+
+impl Task for Reseed<'_, '_> {
+    type Output = Result<Phase, Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let Self { solver, solution, meter } = self;
+        while let Some((slot, marks)) = solution.touched_at(solver.cursor) {
+            meter.spend(if marks & mark::RESEED != 0 { Effort::Tile } else { Effort::Note })?;
+            if marks & mark::RESEED != 0 {
+                draw_from_around::<S>(solution, slot);
+                solver.queue_whole(&mut solution.states[slot as usize], slot);
+            }
+            solver.cursor += 1;
+        }
+        Ok(Phase::Spread)
+    }
+}
+
+#[inline(always)]
+fn draw_from_around<S: Simd>(solution: &mut Solution, slot: Slot) {
+    let (at, cap) = (slot as usize, solution.basis.cap);
+    let site = &solution.sites[at];
+    let ring = ring(&solution.states, site, slot);
+    let mut sides = [S::Wide::splat(NEVER); 4];
+    let mut corners = [NEVER; 4];
+    for side in 0..4 {
+        sides[side] =
+            offers::<S>(&site.costs, side, edge::<S>(ring.around[side], opposite(side)), cap);
+        let corner = SOUTH_EAST + side;
+        let beyond = ring.around[corner].at(corner_index(opposite(corner)));
+        corners[side] = beyond.saturating_add(site.costs.weight(corner, corner_index(corner)));
+    }
+
+    let lower = |state: &mut State, index: usize, offer: u32| {
+        if offer <= cap && offer < state.costs().at(index) {
+            *state.costs_mut().at_mut(index) = offer;
+        }
+    };
+    for hop in site.draws().iter().filter(|hop| has_bit(&site.costs.standable, hop.index)) {
+        let offer = solution.cost(hop.far).saturating_add(hop.weight);
+        lower(&mut solution.states[at], hop.index, offer);
+    }
+    let state = &mut solution.states[at];
+    for side in 0..4 {
+        if !sides[side].not().is_zero() {
+            take_offers::<S>(state.costs_mut(), side, sides[side]);
+        }
+        lower(state, corner_index(SOUTH_EAST + side), corners[side]);
+    }
+    if let Some(seeds) = &site.seeds {
+        plant(state, seeds, cap);
+    }
+}

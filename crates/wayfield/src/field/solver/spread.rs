@@ -1,0 +1,205 @@
+//! The heart of a solve: settle the cheapest waiting tile, and offer its border to its neighbours.
+
+use super::queue::{Queue, key_of};
+use super::{Options, Phase, Solver, mark, touch};
+use crate::budget::{Effort, Meter, Paused};
+use crate::cost::Kind;
+use crate::field::index::Index;
+use crate::field::kernel::{Improved, Scratch, corner_index, edge, offers, relax, take_offers};
+use crate::field::site::{Site, Slot};
+use crate::field::solution::{Solution, State};
+use crate::geometry::direction::*;
+use crate::geometry::tile::{SIDE, TilePos, has_bit, index_in_tile};
+use crate::simd::{Row, Simd, Task};
+use crate::units::NEVER;
+
+/// Costs on their way to a tile that another thread owns.
+#[derive(Clone, Copy)]
+pub(super) enum Offer {
+    Side { side: usize, costs: [u32; SIDE] },
+    Cell { index: usize, cost: u32 },
+}
+
+/// Settles a run of slots: all of them, or one thread's share.
+pub(super) struct Spread<'a> {
+    pub sites: &'a [Site],
+    pub index: &'a Index,
+    pub cap: u32,
+    /// The slot of `states[0]`.
+    pub first: Slot,
+    pub states: &'a mut [State],
+    pub queue: &'a mut Queue,
+    pub inbox: &'a [(Slot, Offer)],
+    pub outbox: &'a mut Vec<(Slot, Offer)>,
+    /// Where a repair lists the tiles that it changes.
+    pub touched: Option<&'a mut Vec<Slot>>,
+    /// Tiles with this key or a higher one are left waiting.
+    pub bound: u32,
+    pub tally: &'a mut Tally,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub visits: usize,
+    /// The highest cost that a tile was settled from.
+    pub peak: u32,
+}
+
+impl Solver {
+    pub(super) fn spread(
+        &mut self,
+        solution: &mut Solution,
+        options: Options,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        #[cfg(feature = "threads")]
+        if self.afresh && super::parallel::pays(solution, options, meter) {
+            self.spread_in_parallel(solution, options.backend);
+        }
+        let mut tally = Tally { visits: 0, peak: solution.basis.peak };
+        let spread = Spread {
+            sites: &solution.sites,
+            index: &solution.index,
+            cap: solution.basis.cap,
+            first: 0,
+            states: &mut solution.states,
+            queue: &mut self.queue,
+            inbox: &[],
+            outbox: &mut Vec::new(),
+            touched: (!self.afresh).then_some(&mut solution.touched),
+            bound: NEVER,
+            tally: &mut tally,
+        };
+        let outcome = options.backend.run((spread, meter));
+        solution.basis.peak = tally.peak;
+        outcome.map(|()| if self.afresh { Phase::FindMoves } else { Phase::MarkNeighbors })
+    }
+}
+
+impl Task for (Spread<'_>, &mut Meter<'_>) {
+    type Output = Result<(), Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let (mut spread, meter) = self;
+        for &(slot, offer) in spread.inbox {
+            match offer {
+                Offer::Side { side, costs } => {
+                    spread.offer_side::<S>(slot, side, Row::load(&costs))
+                }
+                Offer::Cell { index, cost } => spread.offer_cell(slot, index, cost),
+            }
+        }
+        let mut scratch = Scratch::<S>::new();
+        while !spread.queue.is_empty() {
+            meter.spend(Effort::Tile)?;
+            let Some(slot) = spread.next_due() else { break };
+            spread.visit::<S>(slot, &mut scratch);
+        }
+        Ok(())
+    }
+}
+
+impl Spread<'_> {
+    #[inline(always)]
+    fn next_due(&mut self) -> Option<Slot> {
+        loop {
+            let (key, slot) = self.queue.pop(self.bound)?;
+            let state = &mut self.states[(slot - self.first) as usize];
+            if state.key != key {
+                continue;
+            }
+            state.key = NEVER;
+            // Costs that came after the tile was queued may have put it off.
+            let due = key_of(state.improved);
+            if due <= key {
+                return Some(slot);
+            }
+            self.queue.schedule(state, slot, due);
+        }
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, slot: Slot, scratch: &mut Scratch<S>) {
+        let (site, own) = (&self.sites[slot as usize], (slot - self.first) as usize);
+        let state = &mut self.states[own];
+        let improved = std::mem::replace(&mut state.improved, Improved::NONE);
+        self.tally.visits += 1;
+        self.tally.peak = self.tally.peak.max(improved.highest);
+        if let Some(touched) = &mut self.touched {
+            touch(state, touched, slot, mark::CHANGED);
+        }
+        relax::<S>(state.costs_mut(), &site.costs, improved, self.cap, scratch);
+
+        // Costs below the lowest new one were offered at an earlier visit.
+        self.pass_side::<S, EAST>(site, own, improved.lowest);
+        self.pass_side::<S, WEST>(site, own, improved.lowest);
+        self.pass_side::<S, SOUTH>(site, own, improved.lowest);
+        self.pass_side::<S, NORTH>(site, own, improved.lowest);
+        for corner in SOUTH_EAST..8 {
+            let cost = self.states[own].costs().at(corner_index(corner));
+            if let Some(neighbor) = self.sites.get(site.around[corner] as usize)
+                && (improved.lowest..NEVER).contains(&cost)
+            {
+                let index = corner_index(opposite(corner));
+                let offer = cost.saturating_add(neighbor.costs.weight(opposite(corner), index));
+                self.offer_cell(site.around[corner], index, offer);
+            }
+        }
+        if site.hops.is_some() {
+            self.pass_links(site, own);
+        }
+    }
+
+    #[inline(always)]
+    fn pass_side<S: Simd, const SIDE: usize>(&mut self, site: &Site, own: usize, lowest: u32) {
+        let slot = site.around[SIDE];
+        let Some(neighbor) = self.sites.get(slot as usize) else { return };
+        let line = edge::<S>(self.states[own].costs(), SIDE);
+        let is_new = S::Wide::splat(lowest).at_most(line).and(line.not());
+        if is_new.is_zero() || neighbor.costs.kind == Kind::Solid {
+            return;
+        }
+        let offers = offers::<S>(&neighbor.costs, opposite(SIDE), line, self.cap);
+        if !offers.not().is_zero() {
+            self.offer_side::<S>(slot, opposite(SIDE), offers);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_links(&mut self, site: &Site, own: usize) {
+        for hop in site.feeds() {
+            let (far, index) = (self.index.get(TilePos::of(hop.far)), index_in_tile(hop.far));
+            if let Some(far) =
+                far.filter(|&far| has_bit(&self.sites[far as usize].costs.standable, index))
+            {
+                let cost = self.states[own].costs().at(hop.index);
+                self.offer_cell(far, index, cost.saturating_add(hop.weight));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn offer_side<S: Simd>(&mut self, slot: Slot, side: usize, offers: S::Wide) {
+        match self.states.get_mut(slot.wrapping_sub(self.first) as usize) {
+            Some(state) => {
+                let improved = take_offers::<S>(state.costs_mut(), side, offers);
+                self.queue.improve(state, slot, improved);
+            }
+            None => self.outbox.push((slot, Offer::Side { side, costs: offers.lanes() })),
+        }
+    }
+
+    #[inline(always)]
+    fn offer_cell(&mut self, slot: Slot, index: usize, cost: u32) {
+        match self.states.get_mut(slot.wrapping_sub(self.first) as usize) {
+            _ if cost > self.cap => {}
+            Some(state) if cost < state.costs().at(index) => {
+                *state.costs_mut().at_mut(index) = cost;
+                self.queue.improve(state, slot, Improved::at(cost));
+            }
+            Some(_) => {}
+            None => self.outbox.push((slot, Offer::Cell { index, cost })),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The first half of a repair: taking away the costs that no route supports any more.
+//!
+//! A cell keeps its cost while any one neighbour, link or goal still gives it that or less. On
+//! open ground many routes tie, so an edit usually withdraws very little.
+
+use super::{Options, Phase, Solver, mark};
+use crate::budget::{Effort, Meter, Paused};
+use crate::field::kernel::{erase, unsupported};
+use crate::field::site::{Site, Slot};
+use crate::field::solution::{Solution, ring};
+use crate::geometry::direction::OFFSETS;
+use crate::geometry::tile::{SIDE, TileBits, TilePos, has_bit};
+use crate::simd::{Simd, Task};
+use crate::units::NEVER;
+
+/// Updates that solve afresh without trying, after a repair of their size gave up.
+const REPAIRS_TO_SKIP: u32 = 15;
+
+/// Past this many visits, solving afresh is faster than finishing the repair.
+pub(super) fn most_visits(solution: &Solution) -> usize {
+    (solution.used_slots() / 4).max(12)
+}
+
+struct Withdraw<'a, 'm> {
+    solver: &'a mut Solver,
+    solution: &'a mut Solution,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Solver {
+    pub(super) fn withdraw(
+        &mut self,
+        solution: &mut Solution,
+        options: Options,
+        meter: &mut Meter<'_>,
+    ) -> Result<Phase, Paused> {
+        options.backend.run(Withdraw { solver: self, solution, meter })
+    }
+
+    /// Queues the tiles with a cell that may have drawn its cost from one of those `lost`.
+    #[inline(always)]
+    fn queue_dependents(&mut self, solution: &mut Solution, slot: Slot, lost: &TileBits, key: u32) {
+        let site = &solution.sites[slot as usize];
+        let rows = lost.iter().fold(0, |all, column| all | column);
+        let mut queue = |slot: Slot| {
+            if let Some(state) =
+                solution.states.get_mut(slot as usize).filter(|state| state.reached)
+            {
+                self.queue.schedule(state, slot, key);
+            }
+        };
+        for (neighbor, (dx, dy)) in site.around.into_iter().zip(OFFSETS) {
+            let column = [lost[0], rows, lost[SIDE - 1]][(dx + 1) as usize];
+            if column & [1, !0, 1 << (SIDE - 1)][(dy + 1) as usize] != 0 {
+                queue(neighbor);
+            }
+        }
+        for hop in
+            site.feeds().iter().filter(|hop| lost[hop.index % SIDE] >> (hop.index / SIDE) & 1 != 0)
+        {
+            solution.index.get(TilePos::of(hop.far)).into_iter().for_each(&mut queue);
+        }
+    }
+}
+
+impl Task for Withdraw<'_, '_> {
+    type Output = Result<Phase, Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let Self { solver, solution, meter } = self;
+        while !solver.queue.is_empty() {
+            meter.spend(Effort::Tile)?;
+            let Some((key, slot)) = solver.queue.pop(NEVER) else { break };
+            let state = &mut solution.states[slot as usize];
+            if state.key != key {
+                continue;
+            }
+            state.key = NEVER;
+            let site = &solution.sites[slot as usize];
+            let (ring, kept) =
+                (ring(&solution.states, site, slot), kept_by_links(solution, site, slot));
+            let lost = unsupported::<S>(&ring, &site.costs, site.seed_costs(), &kept);
+            if lost == [0; SIDE] {
+                continue;
+            }
+            solver.withdrawals += 1;
+            if solver.withdrawals > most_visits(solution) {
+                solution.basis.skip_repairs = (REPAIRS_TO_SKIP, solver.edited);
+                return Ok(solver.start_afresh(solution));
+            }
+            let lowest = erase::<S>(solution.states[slot as usize].costs_mut(), &lost);
+            solution.touch(slot, mark::RESEED | mark::CHANGED);
+            solver.queue_dependents(solution, slot, &lost, lowest);
+        }
+        solver.queue.clear();
+        Ok(Phase::Reseed)
+    }
+}
+
+/// The cells that a link still supports, as bit `y` of word `x`.
+fn kept_by_links(solution: &Solution, site: &Site, slot: Slot) -> TileBits {
+    let mut kept = [0; SIDE];
+    for hop in site.draws().iter().filter(|hop| has_bit(&site.costs.standable, hop.index)) {
+        let own = solution.states[slot as usize].costs().at(hop.index);
+        let supported = solution.cost(hop.far).saturating_add(hop.weight) <= own;
+        kept[hop.index % SIDE] |= u16::from(supported) << (hop.index / SIDE);
+    }
+    kept
+}

@@ -1,0 +1,72 @@
+//! Rows of 16 costs in vector registers, for each instruction set. All `unsafe` is here.
+//!
+//! An instruction set's types are private to its file. Other code meets them only as the type
+//! parameter of [`Task::run`], which [`Backend::run`] supplies after it has asked the CPU. So
+//! wherever a value of such a type exists, its instructions do too.
+//!
+//! Code that is generic over [`Simd`] must be `#[inline(always)]` and must keep vector work out of
+//! closures. Otherwise it is compiled without the instruction set, and is slow.
+
+#![allow(unsafe_code)]
+
+/// Declares a register type around an instruction set's own.
+macro_rules! register {
+    ($name:ident, $inner:ty) => {
+        #[derive(Clone, Copy)]
+        #[repr(transparent)]
+        pub(super) struct $name($inner);
+        // SAFETY: an integer vector has no padding, and every bit pattern is a value of it.
+        unsafe impl bytemuck::Zeroable for $name {}
+        // SAFETY: as above.
+        unsafe impl bytemuck::Pod for $name {}
+    };
+}
+
+/// Implements methods of two registers, each as an expression of intrinsics.
+macro_rules! binary {
+    ($($method:ident($a:ident, $b:ident) => $body:expr;)*) => {$(
+        #[inline(always)]
+        #[allow(unused_unsafe)]
+        fn $method(self, other: Self) -> Self {
+            let ($a, $b) = (self.0, other.0);
+            // SAFETY: a value of this type proves the instruction set; see the module's docs.
+            Self(unsafe { $body })
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+mod portable;
+mod row;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
+
+pub use backend::Backend;
+pub(crate) use row::Row;
+
+/// One instruction set.
+pub(crate) trait Simd {
+    /// 16 lanes of 16 bits.
+    type Narrow: Row;
+    /// 16 lanes of 32 bits.
+    type Wide: Row;
+
+    /// Every lane must fit in 16 bits.
+    fn narrow(row: Self::Wide) -> Self::Narrow;
+    fn widen(row: Self::Narrow) -> Self::Wide;
+    /// Every lane must fit in 8 bits.
+    fn bytes(row: Self::Narrow) -> [u8; 16];
+}
+
+/// Work that is written once and compiled for each instruction set.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<S: Simd>(self) -> Self::Output;
+}
