@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Report> {
     let markers = level.markers().iter().filter(is_named).map(marker_row);
     add_table(&mut report, &["object", "class", "layer", "cells", "role"], markers);
     if !flags.is_empty() {
-        report.table(&["Some keys need a meaning. This is a guess from their names, so check it:"]);
+        report.table(&["Some keys need a meaning. This is a guess, so check it:"]);
         report.row([flags.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")]);
     }
     Ok(report)
@@ -101,11 +101,17 @@ fn marker_json(marker: &Marker) -> Value {
 
 /// Flags that would give every key a meaning, word by word.
 fn suggest(level: &Level, keys: &[Key]) -> Vec<String> {
-    let open: Vec<_> = keys.iter().filter(|key| key.needs_meaning).collect();
+    let open: Vec<_> = keys
+        .iter()
+        .filter(|key| key.needs_meaning || key.looks_solid && key.meaning.is_none())
+        .collect();
     if level.format() == Format::Png && open.len() > 16 {
         return vec!["--threshold".into(), "128".into()];
     }
-    let flag = |key: &&Key| match (looks_solid(&key.name, level.format()), level.format()) {
+    let flag = |key: &&Key| match (
+        key.looks_solid || sounds_solid(&key.name, level.format()),
+        level.format(),
+    ) {
         (true, _) => ["--wall".into(), key.name.clone()],
         // A cost on an upper layer would hide the costs below it.
         (false, Format::Tiled) => ["--ignore".into(), key.name.clone()],
@@ -114,7 +120,7 @@ fn suggest(level: &Level, keys: &[Key]) -> Vec<String> {
     open.iter().flat_map(flag).collect()
 }
 
-fn looks_solid(key: &str, format: Format) -> bool {
+fn sounds_solid(key: &str, format: Format) -> bool {
     const WORDS: [&str; 9] =
         ["wall", "solid", "colli", "block", "obstacle", "rock", "stone", "water", "tree"];
     let is_dark = |at| key.get(at..at + 1).is_some_and(|digit| digit < "4");

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, quoted};
 use crate::input::number;
 use crate::legend::Meaning;
+use crate::level::{Level, Name};
 use wayfield::limits::MAX_COST;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +12,8 @@ pub(super) struct Properties {
     breach: Option<f64>,
     cost: Option<f64>,
     pub worth: Option<f64>,
+    /// Whether it has a flag by which other engines know a wall. That is a hint, and no more.
+    pub looks_solid: bool,
 }
 
 impl Properties {
@@ -26,6 +29,7 @@ impl Properties {
         };
         match name.trim().to_lowercase().as_str() {
             _ if value.trim().is_empty() => {}
+            "solid" | "collides" | "collision" | "blocked" => self.looks_solid |= value == "true",
             "cost" => self.cost = from(0.0)?,
             "breach" => self.breach = from(0.0)?,
             "worth" => self.worth = from(-MAX_COST)?,
@@ -46,7 +50,17 @@ impl Properties {
             breach: self.breach.or(base.breach),
             cost: self.cost.or(base.cost),
             worth: self.worth.or(base.worth),
+            looks_solid: self.looks_solid || base.looks_solid,
         }
+    }
+
+    /// The key of whatever has these properties.
+    pub fn name(self, key: &str, level: &mut Level) -> Name {
+        let name = level.name(key, self.meaning());
+        if self.looks_solid {
+            level.hint_solid(name);
+        }
+        name
     }
 
     /// A wall with a breach cost is breakable. A breach cost of 0 is an editor's unset number.

@@ -13,10 +13,15 @@ pub(crate) struct Source {
 impl Source {
     /// Accepts UTF-8 and UTF-16, with or without a byte-order mark.
     pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        // With no mark, UTF-16 shows in the zero byte of a first ASCII letter, or of a line end.
+        let has =
+            |unit: [u8; 2]| bytes.as_chunks().0.iter().take(1 << 15).any(|&pair| pair == unit);
         let decoded = match bytes[..] {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(String::new()),
             [0xff, 0xfe, ..] | [1..0x80, 0, ..] => utf16(&bytes, u16::from_le_bytes),
             [0xfe, 0xff, ..] | [0, 1..0x80, ..] => utf16(&bytes, u16::from_be_bytes),
+            _ if has([b'\n', 0]) => utf16(&bytes, u16::from_le_bytes),
+            _ if has([0, b'\n']) => utf16(&bytes, u16::from_be_bytes),
             _ => String::from_utf8(bytes).map_err(|error| {
                 let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
                 String::from_utf8_lossy(sound).into_owned()

@@ -36,11 +36,12 @@ impl Map {
         let source = Source::decode(name.as_ref(), bytes)?;
         let mut own = FxHashMap::default();
         for (paint, meaning) in level.paints.iter().zip(level.meanings(legend)) {
-            let text = |name: &super::Name| canonical(&level.words[name.word.0].text);
-            own.extend(meaning.map(|meaning| (text(&paint.names[0]), meaning)));
-            own.extend(
-                paint.names[1..].iter().filter_map(|n| Some((text(n), n.own.and(meaning)?))),
-            );
+            // Between two mentions of one key stand its other spellings. Any other name is a layer's.
+            let first = paint.names[0].word;
+            let last = paint.names.iter().rposition(|name| name.word == first).unwrap_or(0);
+            let spelling = |name: &super::Name| canonical(&level.words[name.word.0].text);
+            own.extend(paint.names[..=last].iter().filter_map(|n| Some((spelling(n), meaning?))));
+            own.extend(paint.names[last + 1..].iter().filter_map(|n| Some((spelling(n), n.own?))));
         }
         let is_table = matches!(level.format, Format::Csv | Format::Npy);
         let meaning = |key: &str| {

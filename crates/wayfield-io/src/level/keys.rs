@@ -18,6 +18,9 @@ pub struct Key {
     pub meaning: Option<Meaning>,
     /// Whether the level cannot be built until it has a meaning.
     pub needs_meaning: bool,
+    /// Whether the file flags it `solid`, `collides`, `collision` or `blocked`, as other engines
+    /// know a wall. This gives it no meaning.
+    pub looks_solid: bool,
 }
 
 /// How often a stack is used, and the index of its first cell.
@@ -35,6 +38,7 @@ impl Level {
             cells: 0,
             meaning: legend.get(&word.text),
             needs_meaning: false,
+            looks_solid: word.looks_solid,
         };
         let mut keys: Vec<Key> = self.words.iter().map(blank).collect();
         let meanings = self.meanings(legend);

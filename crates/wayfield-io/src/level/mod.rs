@@ -62,6 +62,7 @@ struct Word {
     text: String,
     /// False for a mere second spelling, such as an IntGrid value's number.
     listed: bool,
+    looks_solid: bool,
 }
 
 /// A key, with the meaning that the format or the file gives it in this place.

@@ -66,11 +66,15 @@ impl Level {
     pub(crate) fn alias(&mut self, key: &str) -> Name {
         let word = self.word_ids.get(key).copied().unwrap_or_else(|| {
             let word = WordId(self.words.len());
-            self.words.push(Word { text: key.into(), listed: false });
+            self.words.push(Word { text: key.into(), listed: false, looks_solid: false });
             self.word_ids.insert(key.into(), word);
             word
         });
         Name { word, own: None }
+    }
+
+    pub(crate) fn hint_solid(&mut self, name: Name) {
+        self.words[name.word.0].looks_solid = true;
     }
 
     pub(crate) fn paint(&mut self, names: Vec<Name>) -> PaintId {

@@ -55,8 +55,8 @@ impl Reader<'_, '_> {
         let own_key = tile.key();
         let key = tile.class().unwrap_or(&own_key);
         let mut names = Vec::new();
-        if tile.class().is_some() || properties.meaning().is_some() {
-            names.push(self.level.name(key, properties.meaning()));
+        if tile.class().is_some() || properties.meaning().is_some() || properties.looks_solid {
+            names.push(properties.name(key, &mut self.level));
         }
         names.extend_from_slice(layer_names);
         let mut stamp = Stamp {

@@ -126,7 +126,7 @@ impl Layer<'_> {
         let mut names = Vec::new();
         for element in self.path.iter().rev() {
             let name = element.text("name").unwrap_or("unnamed");
-            names.push(level.name(name, properties(element)?.meaning()));
+            names.push(properties(element)?.name(name, level));
             names.extend(element.text("class").map(|class| level.alias(class)));
         }
         Ok(names)
