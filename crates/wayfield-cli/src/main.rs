@@ -2,7 +2,9 @@
 
 mod any_angle;
 mod commands;
+mod field_args;
 mod level_args;
+mod recorder;
 mod report;
 mod values;
 
@@ -36,6 +38,12 @@ enum Command {
     Route(commands::route::Args),
     /// Do work ahead, for faster routes
     Bake(commands::bake::Args),
+    /// Solve a field: the cost and the next step from every cell to the best goal
+    Field(commands::field::Args),
+    /// Check routes against a Moving AI scenario's published lengths
+    Scen(commands::scen::Args),
+    /// Run a built-in scene, or walk a horde across a level
+    Sim(commands::sim::Args),
     /// Save a level as a compact Wayfield grid
     Save(commands::save::Args),
 }
@@ -59,6 +67,9 @@ fn run(cli: &Cli) -> Result<Report> {
         Command::Info(args) => commands::info::run(args),
         Command::Route(args) => commands::route::run(args),
         Command::Bake(args) => commands::bake::run(args),
+        Command::Field(args) => commands::field::run(args),
+        Command::Scen(args) => commands::scen::run(args),
+        Command::Sim(args) => commands::sim::run(args),
         Command::Save(args) => commands::save::run(args),
     }
 }

@@ -39,7 +39,6 @@ impl Report {
     }
 
     /// Makes the exit status 1: the input was sound, but a check of it failed.
-    #[allow(dead_code)]
     pub fn set_found_wrong(&mut self, found_wrong: bool) {
         self.found_wrong = found_wrong;
     }
@@ -89,20 +88,17 @@ pub fn tell(kind: &str, message: impl Display) {
 }
 
 /// A bar that shows only on a terminal, and is gone when it is dropped.
-#[allow(dead_code)]
 pub fn progress(what: &'static str, steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} {msg}");
     let bar = ProgressBar::new(steps).with_prefix(what).with_finish(ProgressFinish::AndClear);
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-#[allow(dead_code)]
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
 }
 
 /// 0 if there are none.
-#[allow(dead_code)]
 pub fn median(values: &[f64]) -> f64 {
     let mut values = values.to_vec();
     values.sort_by(f64::total_cmp);

@@ -30,5 +30,5 @@ pub use input::read_file;
 pub use legend::{Legend, Meaning};
 pub use level::{Edit, Key, Level, Map, Marker};
 pub use output::{WholeFile, write_csv, write_npy, write_whole};
-pub use picture::{Animation, Color, Picture, View};
+pub use picture::{Animation, Color, Picture, View, heat_map};
 pub use scenario::{Scenario, Trip};

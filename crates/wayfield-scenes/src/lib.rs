@@ -3,12 +3,20 @@
 //! A scene is a function of its [`Settings`]: the same ones give the same [`Scene::hash`] on every
 //! machine, back end and number of threads.
 
+mod battle;
+mod drawing;
+mod fort;
+mod horde;
+mod march;
+mod outposts;
 mod scene;
 mod settings;
+mod siege;
 mod voyage;
 
+pub use march::March;
 pub use scene::{Agent, Recipe, Scene, State, Tally};
 pub use settings::Settings;
 
 /// The built-in scenes. The first is the default.
-pub const SCENES: &[Recipe] = &[voyage::RECIPE];
+pub const SCENES: &[Recipe] = &[siege::RECIPE, outposts::RECIPE, voyage::RECIPE];

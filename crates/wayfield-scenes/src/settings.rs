@@ -1,11 +1,16 @@
 //! What a user may choose about any scene.
 
+use wayfield::{Backend, Diagonals, Field, Profile};
+use wayfield_io::Result;
+
 /// The choices for a scene. The defaults suit each one.
 #[derive(Clone, Debug, Default)]
-#[allow(dead_code)]
 pub struct Settings {
     pub(crate) agents: Option<usize>,
     pub(crate) seed: u64,
+    backend: Option<Backend>,
+    diagonals: Diagonals,
+    size: Option<u32>,
 }
 
 impl Settings {
@@ -19,5 +24,35 @@ impl Settings {
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// The instructions that fields are solved with; by default the fastest.
+    #[must_use]
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// When agents on a grid may step diagonally.
+    #[must_use]
+    pub fn diagonals(self, diagonals: Diagonals) -> Self {
+        Self { diagonals, ..self }
+    }
+
+    /// How many cells wide agents on a grid are; 1 by default.
+    #[must_use]
+    pub fn size(self, size: u32) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// A field with no goals, for the agents of these settings on a profile's terrain.
+    ///
+    /// # Errors
+    /// If the size is past the limit, or this machine lacks the back end.
+    pub fn field(&self, profile: Profile) -> Result<Field> {
+        let profile = profile.diagonals(self.diagonals).size(self.size.unwrap_or(1));
+        profile.check()?;
+        let mut field = Field::new(profile);
+        self.backend.map(|backend| field.set_backend(backend)).transpose()?;
+        Ok(field)
     }
 }

@@ -115,6 +115,16 @@ impl Picture {
         corner
     }
 
+    /// Writes a row of colours from a pixel, each with what it stands for.
+    pub fn swatches(&mut self, corner: impl Into<Cell>, entries: &[(Color, &str)]) {
+        entries.iter().fold(corner.into(), |corner, &(color, label)| {
+            let swatch = Rect::new(corner, LETTER, LETTER);
+            self.fill(swatch.grown(1), Color::INK.mixed(Color::PAPER, 0.6));
+            self.fill(swatch, color);
+            self.text(corner.offset(14, 0), label, 1, Color::INK).offset(16, 0)
+        });
+    }
+
     /// Writes it as a PNG image.
     ///
     /// # Errors

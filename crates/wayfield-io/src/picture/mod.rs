@@ -3,9 +3,11 @@
 mod animation;
 mod canvas;
 mod color;
+mod heat;
 mod view;
 
 pub use animation::Animation;
 pub use canvas::Picture;
 pub use color::Color;
+pub use heat::heat_map;
 pub use view::View;
