@@ -76,7 +76,7 @@ impl Chart {
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(
             out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" stroke="none">"#
         )?;
         writeln!(out, r##"<rect {size} fill="#{}"/>"##, hex(FREE))?;
         writeln!(out, r##"<path fill="#{}" fill-rule="evenodd" d=""##, hex(SOLID))?;

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 /// Bounds the memory of the index.
 const MAX_LABELS: usize = 1 << 27;
 /// A round samples this many nodes for each corner. More give a smaller index, more slowly.
-const SAMPLE_PER_CORNER: usize = 24;
+const SAMPLE_PER_CORNER: usize = 64;
 /// The most nodes that a round samples.
 const MAX_SAMPLE: usize = 1 << 23;
 /// How many trees one step grows.

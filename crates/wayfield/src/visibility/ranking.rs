@@ -6,7 +6,7 @@ use super::bake::Branch;
 use std::collections::BinaryHeap;
 
 /// A round ranks corners until this share of its sample is left.
-const LEFT_OVER: f64 = 0.5;
+const LEFT_OVER: f64 = 0.25;
 /// Added to the trees that a corner is in, so that one lucky tree does not make it a hub.
 const DOUBT: u64 = 8;
 
