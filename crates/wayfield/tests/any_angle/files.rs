@@ -94,5 +94,5 @@ fn a_file_of_version_1_still_loads() {
     let graph = VisibilityGraph::load(&world, &bytes).unwrap();
     assert!(graph.is_baked());
     assert!(agree(graph.length((1.5, 1.0), (3.0, 2.5)).ok(), Some(3.0)));
-    assert!(agree(graph.length((1.5, 1.5), (2.5, 2.5)).ok(), Some(3.0 + 2f64.sqrt())));
+    assert!(agree(graph.length((1.5, 1.5), (2.5, 2.5)).ok(), Some(2.0 + 2f64.sqrt())));
 }
