@@ -173,6 +173,34 @@ fn pictures_show_the_route() {
     assert!((710_000..=720_000).contains(&pixels("#b9b08f")) && pixels("#ff7a45") > 1500);
 }
 
+#[test]
+fn a_scenario_runs_between_cell_corners() {
+    let rows = |length| format!("version 1\n0 a 4 4 0 0 4 0 4\n0 a 4 4 0 0 4 4 {length}\n");
+    let folder =
+        Folder::with(&[("a.txt", PINCH), ("a.scen", &rows(6.32456)), ("b.scen", &rows(5.65685))]);
+    folder.answer("bake a.txt --any-angle --out a.bin");
+    for flags in ["", " --unbaked", " --baked a.bin"] {
+        let answer = folder.answer(&format!("scen a.txt a.scen --method any-angle{flags}"));
+        assert_eq!(
+            json!([answer["rows"], answer["wrong"], answer["lengths"][0]]),
+            json!([2, 0, 4.0])
+        );
+    }
+    assert_eq!(folder.run("scen a.txt b.scen --method any-angle").status.code(), Some(1));
+    folder.refuses("scen a.txt a.scen --method any-angle --size 2", "do not apply");
+    folder.refuses("scen a.txt a.scen --method any-angle --baked a.txt", "not a saved");
+}
+
+#[test]
+fn the_voyage_is_the_same_on_any_number_of_threads() {
+    let folder = Folder::with(&[]);
+    let sail = |flags| folder.answer(&format!("sim voyage --agents 30 --out a.png {flags}"));
+    let (one, three) = (sail("--threads 1"), sail("--threads 3"));
+    assert!(one["arrived"] == 30 && one["hash"] == three["hash"]);
+    assert_ne!(one["hash"], sail("--seed 1")["hash"]);
+    folder.refuses("sim voyage --size 2", "do not apply");
+}
+
 type Spot = [f64; 2];
 
 fn turn(a: Spot, b: Spot, c: Spot) -> f64 {

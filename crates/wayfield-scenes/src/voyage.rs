@@ -6,7 +6,7 @@
 use crate::{Agent, Recipe, Scene, Settings, State, Tally};
 use fastrand::Rng;
 use wayfield::visibility::{Obstacles, Route, Trip, VisibilityGraph};
-use wayfield::{Point, Rect};
+use wayfield::{Point, Profile, Rect};
 use wayfield_io::{Color, Picture, Result, View};
 
 pub(crate) const RECIPE: Recipe = Recipe {
@@ -54,6 +54,10 @@ impl Voyage {
         let count = settings.agents.unwrap_or(SHIPS);
         if count > MAX_SHIPS {
             let message = format!("{count} agents are past the limit of {MAX_SHIPS}");
+            return Err(std::io::Error::other(message).into());
+        }
+        if settings.field(Profile::default())?.profile() != &Profile::default() {
+            let message = "ships follow no grid, so diagonals and size do not apply to them";
             return Err(std::io::Error::other(message).into());
         }
         let mut rng = Rng::with_seed(settings.seed);

@@ -1,15 +1,16 @@
 //! What each command does with polygons, and its report.
 
 use super::shapes::{Shapes, open_geojson};
-use crate::commands::route;
+use crate::commands::{route, scen::Answer};
 use crate::level_args::LevelArgs;
-use crate::report::{Report, milliseconds};
+use crate::report::{Report, milliseconds, progress};
 use crate::{Result, values};
+use indicatif::ProgressIterator;
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
 use wayfield::visibility::{NoRoute, Trip};
-use wayfield::{Point, limits};
+use wayfield::{Cell, Point, limits};
 use wayfield_io::polygons::Chart;
 use wayfield_io::{WholeFile, write_whole};
 
@@ -86,6 +87,23 @@ pub fn bake(shapes: &Shapes, out: &Path) -> Result<Report> {
     report.line("in memory", format!("{} bytes", graph.memory_bytes()));
     report.line("wrote", format!("{}, {} bytes", out.display(), bytes.len()));
     Ok(report)
+}
+
+/// The rows are answered one after the other, waypoints included.
+pub fn scen(
+    shapes: &Shapes,
+    rows: &[wayfield_io::Trip],
+    baked: Option<&Path>,
+    unbaked: bool,
+) -> Result<Vec<Answer>> {
+    let graph = if unbaked || baked.is_some() { shapes.graph(baked)? } else { shapes.bake()? };
+    let corner = |cell: Cell| Point::new(cell.x.into(), cell.y.into());
+    let answer = |row: &wayfield_io::Trip| {
+        let started = Instant::now();
+        let route = graph.route(corner(row.start), corner(row.goal));
+        (route.ok().map(|route| route.length()), started.elapsed())
+    };
+    Ok(rows.iter().progress_with(progress("rows", rows.len() as u64)).map(answer).collect())
 }
 
 pub fn info(path: &Path, level: &LevelArgs) -> Result<Report> {

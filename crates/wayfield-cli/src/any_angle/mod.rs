@@ -3,5 +3,5 @@
 mod commands;
 mod shapes;
 
-pub use commands::{bake, info, route};
-pub use shapes::ShapeArgs;
+pub use commands::{bake, info, route, scen};
+pub use shapes::{ShapeArgs, Shapes};

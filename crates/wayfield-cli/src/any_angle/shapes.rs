@@ -1,12 +1,14 @@
 //! A GeoJSON file or a level, as obstacles and as their graph.
 
+use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
 use crate::report::{progress, tell};
 use crate::{Result, values};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use wayfield::visibility::{Obstacles, VisibilityGraph};
-use wayfield::{Error, Point};
+use wayfield::{Error, Point, Profile};
+use wayfield_io::Map;
 use wayfield_io::polygons::{GeoJson, obstacles_of};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -78,6 +80,14 @@ fn narrow(obstacles: &mut Obstacles, [a, b]: [Point; 2]) -> Result<()> {
 }
 
 impl Shapes {
+    /// A level's exact outlines, for a command that also has the flags for grids.
+    pub fn of_level(path: &Path, map: &Map, solver: &SolverArgs) -> Result<Self> {
+        if solver.settings().field(Profile::default())?.profile() != &Profile::default() {
+            return Err("--diagonals and --size do not apply to any-angle routes".into());
+        }
+        Ok(Self { obstacles: obstacles_of(map, 0.0)?, is_geojson: false, path: path.into() })
+    }
+
     /// The graph, with the index in the file `baked` if there is one.
     pub fn graph(&self, baked: Option<&Path>) -> Result<VisibilityGraph> {
         let graph = match baked {

@@ -1,6 +1,7 @@
 //! `wayfield scen`: checks routes against the published lengths of a Moving AI scenario.
 
 use crate::Result;
+use crate::any_angle;
 use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
 use crate::report::{Report, progress, tell};
@@ -20,6 +21,12 @@ pub struct Args {
     /// How to find each route
     #[arg(long, default_value = "field")]
     method: Method,
+    /// Use what `wayfield bake` wrote for this map, instead of baking now
+    #[arg(long, value_name = "FILE")]
+    baked: Option<PathBuf>,
+    /// For any-angle: search by A*, without baking
+    #[arg(long, conflicts_with = "baked")]
+    unbaked: bool,
     #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
@@ -30,6 +37,8 @@ pub struct Args {
 enum Method {
     /// A whole field for each row
     Field,
+    /// The shortest straight lines; a row's points are cell corners
+    AnyAngle,
 }
 
 /// One row's length, if it has a route, and the time that finding it took.
@@ -40,9 +49,16 @@ pub fn run(args: &Args) -> Result<Report> {
     let scenario = Scenario::open(&args.scenario)?;
     let trips = scenario.trips();
     let answers = match args.method {
+        Method::Field if args.baked.is_some() => return Err("a field is not baked".into()),
         Method::Field => {
             check_fit(args, trips, level.bounds(), level.bounds())?;
             by_field(args, &map, trips)?
+        }
+        Method::AnyAngle => {
+            let area = level.bounds();
+            check_fit(args, trips, area, Rect::spanning(area.origin(), area.last().offset(1, 1)))?;
+            let shapes = any_angle::Shapes::of_level(&args.map, &map, &args.solver)?;
+            any_angle::scen(&shapes, trips, args.baked.as_deref(), args.unbaked)?
         }
     };
     Ok(compare(trips, &answers))
