@@ -13,6 +13,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         for edit in map.read_edits("edits", data.into(), &level, &legend).unwrap_or_default() {
             map.apply(&edit).unwrap();
         }
-        wayfield_fuzz::walk(map.grid(), map.profile());
+        map.profile().check().unwrap();
     }
 });

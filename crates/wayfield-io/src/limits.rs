@@ -5,7 +5,9 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The deepest nesting in XML and JSON.
 pub const MAX_NESTING: usize = 128;
 /// The most elements and attributes in one XML or JSON file. Tiles and vertices do not count.
-pub const MAX_ITEMS: usize = 4_000_000;
+pub const MAX_ITEMS: usize = 3_000_000;
+/// The longest name, class or identifier in one, in bytes.
+pub const MAX_NAME_BYTES: usize = 1024;
 /// The most different kinds of cell in one level: letters, colours, or stacks of layers.
 pub const MAX_KINDS: usize = 65_000;
 /// The most layers that have something in one cell.

@@ -8,8 +8,11 @@ use crate::legend::Meaning;
 use crate::level::{Level, Marker, PaintId};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use wayfield::limits::MAX_CELLS;
 use wayfield::{Point, Rect};
+
+const MOST_LEVELS: usize = 16_384;
 
 /// One of LDtk's levels, with its top left corner and its size in the world's pixels.
 struct Room<'e> {
@@ -109,6 +112,11 @@ fn choose_rooms<'e>(root: &'e Element<'e>, options: &ReadOptions) -> Result<Vec<
 fn place_rooms<'e>(world: &'e Element<'e>) -> Result<Vec<Room<'e>>> {
     let (mut rooms, mut end) = (Vec::new(), Point::default());
     for element in world.all("levels").chain(has_layers(world).then_some(world)) {
+        if rooms.len() == MOST_LEVELS {
+            return Err(
+                element.error(format!("the world is past the limit of {MOST_LEVELS} levels"))
+            );
+        }
         let size = Point::new(element.positive("pxWid")?, element.positive("pxHei")?);
         let corner = match world.text("worldLayout") {
             Some("LinearHorizontal") => Point::new(end.x, 0.0),
@@ -202,9 +210,9 @@ impl<'e> Reader<'e> {
         let offset = |name| layer.number_or_zero(name).map(|pixels| pixels / self.cell);
         let (x, y) = (offset("__pxTotalOffsetX")?, offset("__pxTotalOffsetY")?);
         let corner = Point::new(f64::from(area.origin().x) + x, f64::from(area.origin().y) + y);
+        let name: Arc<str> = name_of(layer).into();
         for entity in layer.all("entityInstances") {
-            self.read_entity(name_of(layer), corner, entity)
-                .map_err(|error| entity.blame(error))?;
+            self.read_entity(&name, corner, entity).map_err(|error| entity.blame(error))?;
         }
         if is_wanted_grid(layer, self.options) {
             self.read_grid(room, area, corner, layer)?;
@@ -275,7 +283,7 @@ impl<'e> Reader<'e> {
         })
     }
 
-    fn read_entity(&mut self, layer: &str, corner: Point, entity: &Element) -> Result<()> {
+    fn read_entity(&mut self, layer: &Arc<str>, corner: Point, entity: &Element) -> Result<()> {
         let pair = |name| {
             let (x, y) = entity.child(name)?.content.split_once(',')?;
             Some(Point::new(number(x)?, number(y)?))
@@ -302,7 +310,7 @@ impl<'e> Reader<'e> {
         self.level.add_marker(Marker {
             name: name.into(),
             class: class.into(),
-            layer: layer.into(),
+            layer: layer.clone(),
             area,
             worth,
         })

@@ -2,7 +2,7 @@
 
 use super::{Source, json, number, xml};
 use crate::error::{Error, Result, quoted};
-use crate::limits::{MAX_ITEMS, MAX_NESTING};
+use crate::limits::{MAX_ITEMS, MAX_NAME_BYTES, MAX_NESTING};
 use std::borrow::Cow;
 use std::fmt::Display;
 
@@ -45,7 +45,25 @@ impl<'a> Document<'a> {
         Ok(Element { tag, content: &start[..0], source: self.source, start, attributes, children })
     }
 
-    pub(super) fn count_item(&mut self, at: &str) -> Result<()> {
+    pub(super) fn attribute(
+        &mut self,
+        element: &mut Element<'a>,
+        name: Cow<'a, str>,
+        value: Cow<'a, str>,
+    ) -> Result<()> {
+        self.count_item(element.start)?;
+        // These are copied for each thing that they apply to.
+        let is_name = ["name", "type", "class", "identifier", "__identifier"].contains(&&*name);
+        if is_name && value.len() > MAX_NAME_BYTES {
+            return Err(
+                element.error(format!("a {name} is past the limit of {MAX_NAME_BYTES} bytes"))
+            );
+        }
+        element.attributes.push((name, value));
+        Ok(())
+    }
+
+    fn count_item(&mut self, at: &str) -> Result<()> {
         self.items += 1;
         if self.items > MAX_ITEMS {
             let message = format!("the file is past the limit of {MAX_ITEMS} elements and values");

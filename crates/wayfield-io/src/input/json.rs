@@ -63,8 +63,8 @@ fn object<'a>(document: &mut Document<'a>, tag: Cow<'a, str>, raw: &'a str) -> R
             }
             b'n' => {}
             _ => {
-                document.count_item(value)?;
-                element.attributes.push((name, string(document, value)?));
+                let value = string(document, value)?;
+                document.attribute(&mut element, name, value)?;
             }
         }
     }

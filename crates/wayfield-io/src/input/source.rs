@@ -14,8 +14,10 @@ impl Source {
     /// Accepts UTF-8 and UTF-16, with or without a byte-order mark.
     pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         // With no mark, UTF-16 shows in the zero byte of a first ASCII letter, or of a line end.
+        let start = &bytes[..bytes.len().min(1 << 16)];
+        let line_ends = start.iter().filter(|&&byte| byte == b'\n').count();
         let has =
-            |unit: [u8; 2]| bytes.as_chunks().0.iter().take(1 << 15).any(|&pair| pair == unit);
+            |unit| 2 * start.as_chunks().0.iter().filter(|&&pair| pair == unit).count() > line_ends;
         let decoded = match bytes[..] {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(String::new()),
             [0xff, 0xfe, ..] | [1..0x80, 0, ..] => utf16(&bytes, u16::from_le_bytes),

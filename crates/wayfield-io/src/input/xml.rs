@@ -53,10 +53,13 @@ fn element<'a>(document: &mut Document<'a>, tag: &BytesStart, at: &'a str) -> Re
     let malformed = |error| source.error(at, format!("this is not valid XML: {error}"));
     let mut element = document.element(tag.name().0.to_owned().into(), at)?;
     for attribute in tag.attributes().with_checks(false) {
-        document.count_item(at)?;
         let attribute = attribute.map_err(|error| malformed(quick_xml::Error::from(error)))?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
-        element.attributes.push((attribute.key.0.to_owned().into(), value.into_owned().into()));
+        document.attribute(
+            &mut element,
+            attribute.key.0.to_owned().into(),
+            value.into_owned().into(),
+        )?;
     }
     Ok(element)
 }

@@ -37,6 +37,8 @@ pub struct Level {
     stack_ids: FxHashMap<(Option<u16>, PaintId), u16>,
     paints: Vec<Paint>,
     paint_ids: FxHashMap<Vec<Name>, PaintId>,
+    /// The names in all paints together.
+    name_count: usize,
     words: Vec<Word>,
     word_ids: FxHashMap<String, WordId>,
     shapes: Vec<shape::Shape>,

@@ -44,6 +44,7 @@ impl Level {
             paints: Vec::new(),
             paint_ids: Default::default(),
             parts: Vec::new(),
+            name_count: 0,
             words: Vec::new(),
             word_ids: Default::default(),
             shapes: Vec::new(),
@@ -79,9 +80,21 @@ impl Level {
 
     pub(crate) fn paint(&mut self, names: Vec<Name>) -> PaintId {
         *self.paint_ids.entry(names).or_insert_with_key(|names| {
+            self.name_count += names.len();
             self.paints.push(Paint { names: names.clone(), is_blank: false });
             PaintId(self.paints.len() - 1)
         })
+    }
+
+    /// Deep groups multiply the names of all that is in them.
+    pub(super) fn check_name_count(&self) -> Result<()> {
+        const MOST: usize = 4 * MAX_MARKERS;
+        if self.name_count > MOST {
+            let message =
+                format!("tiles, objects and their layers are past the limit of {MOST} names");
+            return Err(Error::new(message));
+        }
+        Ok(())
     }
 
     /// The stack of a cell that has one key, with other spellings.
@@ -122,6 +135,7 @@ impl Level {
             let message = format!("the map is past the limit of {MAX_KINDS} kinds of cell");
             return Err(Error::new(message));
         }
+        self.check_name_count()?;
         let id = self.stacks.len() as u16;
         self.stacks.push(Stack { below, top, height });
         self.stack_ids.insert((below, top), id);

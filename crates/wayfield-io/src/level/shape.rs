@@ -48,7 +48,7 @@ impl Level {
         if !polygons.is_empty() {
             self.shapes.push(Shape { paint, polygons });
         }
-        Ok(())
+        self.check_name_count()
     }
 }
 

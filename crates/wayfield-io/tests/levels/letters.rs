@@ -36,6 +36,7 @@ fn faults_are_named_with_their_place() {
     assert_refused(read("a.txt", "Level one\n...\n...\n"), &["line 1", "title"]);
     assert_refused(read("a.txt", "...\n.éX\n"), &["line 2, column 2", "(1, 1)", "--wall é", "'X'"]);
     assert_refused(read("a.txt", b"..\n.\xc9\n"), &["line 2, column 2", "UTF-8"]);
+    assert_refused(read("a.txt", "...\n...\n...\n..\0\n"), &["line 4, column 3"]);
     assert_refused(read("a.txt", ""), &["empty"]);
     assert_refused(read("a.txt", " \n"), &["no cell"]);
     assert_refused(read("a.txt", ".".repeat(16_385)), &["limit of 16384"]);

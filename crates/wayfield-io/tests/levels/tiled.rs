@@ -200,6 +200,15 @@ fn input_past_the_limits_is_refused() {
     assert_refused(read("a.tmx", map(1, 1, &"<group>".repeat(100_000))), &["128 deep"]);
     assert_refused(read("a.tmj", "{\"layers\":[".repeat(100_000)), &["128 deep"]);
 
+    assert_refused(read("a.tmx", map(1, 1, &layer(&"n".repeat(2000), "", "1"))), &["1024 bytes"]);
+    let named: String = (0..40_000).map(|number| format!("<object name='{number}'/>")).collect();
+    let deep = [
+        "<group>".repeat(120),
+        format!("<objectgroup>{named}</objectgroup>"),
+        "</group>".repeat(120),
+    ];
+    assert_refused(read("a.tmx", map(1, 1, &deep.concat())), &["4000000 names"]);
+
     let user = map(1, 1, r#"<objectgroup><object template="a.tx"/></objectgroup>"#);
     let looped = br#"<template><object template="a.tx"/></template>"#;
     let files = [("a.tmx", user.as_bytes()), ("a.tx", looped)];

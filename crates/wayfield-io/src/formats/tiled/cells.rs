@@ -29,7 +29,6 @@ impl Reader<'_, '_> {
             self.level
                 .note(format!("the offset of {} is rounded to whole cells", layer.described()));
         }
-        let layer_name: Arc<str> = layer.name().into();
         let mut stamps = FxHashMap::default();
         for block in data::blocks(layer)? {
             block.decode(layer, |cell, gid| {
@@ -43,7 +42,7 @@ impl Reader<'_, '_> {
                     }
                     Entry::Vacant(new) => new.insert(self.stamp(gid, &names)?),
                 };
-                self.apply(stamp, cell, &layer_name)
+                self.apply(stamp, cell, &layer.name)
             })?;
         }
         Ok(())
@@ -74,8 +73,7 @@ impl Reader<'_, '_> {
         // A picture stands on the bottom left corner of the box round its cell.
         let left = if space.is_isometric { -space.tile.x / 2.0 } else { 0.0 };
         let corner = add(Point::new(left, space.tile.y - size.y), tile.set.offset);
-        for (class, mut polygons) in tile.collisions().filter(|(_, polygons)| !polygons.is_empty())
-        {
+        for (class, mut polygons) in tile.collisions() {
             for point in polygons.iter_mut().flatten() {
                 let pixels = Point::new(point.x * size.x, point.y * size.y);
                 *point = space.screen_to_cells(add(corner, pixels));

@@ -15,12 +15,14 @@ use crate::legend::Meaning;
 use crate::level::{Level, Name};
 use crate::limits::MAX_FILE_BYTES;
 use space::Space;
+use std::sync::Arc;
 use tileset::Library;
 use wayfield::{Point, Rect};
 
 /// A tile or object layer.
 struct Layer<'e> {
     element: &'e Element<'e>,
+    name: Arc<str>,
     /// The groups that hold it, outermost first, and then itself.
     path: Vec<&'e Element<'e>>,
     /// Its own and its groups' together, in cells.
@@ -79,7 +81,8 @@ fn collect_layers<'e>(
         if kind == "group" {
             collect_layers(element, space, path, offset, layers)?;
         } else if layers.len() < MOST {
-            layers.push(Layer { element, path: path.clone(), offset });
+            let name = element.text("name").unwrap_or("unnamed").into();
+            layers.push(Layer { element, name, path: path.clone(), offset });
         } else {
             return Err(element.error(format!("the map is past the limit of {MOST} layers")));
         }
@@ -113,12 +116,8 @@ impl Layer<'_> {
         layer_kind(self.element) == "layer"
     }
 
-    fn name(&self) -> &str {
-        self.element.text("name").unwrap_or("unnamed")
-    }
-
     fn described(&self) -> String {
-        format!("the layer {}", quoted(self.name()))
+        format!("the layer {}", quoted(&self.name))
     }
 
     /// Its name and class, then those of its groups from the innermost out.

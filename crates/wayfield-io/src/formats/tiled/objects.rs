@@ -114,7 +114,7 @@ impl Reader<'_, '_> {
         self.level.add_marker(Marker {
             name: object.name.clone().unwrap_or_default(),
             class: class.clone().unwrap_or_default(),
-            layer: layer.name().into(),
+            layer: layer.name.clone(),
             area: Marker::span(corners.chain(polygons.is_empty().then_some(position))),
             worth: properties.worth,
         })?;

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use wayfield::Point;
+use wayfield::limits::MAX_VERTICES;
 
 const FLIPPED_ACROSS: u32 = 1 << 31;
 const FLIPPED_DOWN: u32 = 1 << 30;
@@ -61,12 +62,15 @@ pub(super) struct Library<'r, 'f> {
     numbering: Numbering,
     tilesets: FxHashMap<PathBuf, Rc<Tileset>>,
     templates: FxHashMap<PathBuf, Rc<Object>>,
+    /// In the collision shapes of all tilesets.
+    vertices: usize,
 }
 
 impl<'r, 'f> Library<'r, 'f> {
     pub fn new(map: &Element, files: &'r mut Files<'f>) -> Result<Self> {
-        let (tilesets, templates) = Default::default();
-        let mut library = Self { files, numbering: Numbering::new(), tilesets, templates };
+        let (tilesets, templates, vertices) = Default::default();
+        let mut library =
+            Self { files, numbering: Numbering::new(), tilesets, templates, vertices };
         library.numbering = library.numbering_of(map)?;
         Ok(library)
     }
@@ -107,7 +111,7 @@ impl<'r, 'f> Library<'r, 'f> {
         for entry in owner.all("tileset").chain(owner.all("tilesets")) {
             let tileset = match entry.text("source") {
                 Some(name) => self.external_tileset(entry, name)?,
-                None => Rc::new(Tileset::read(entry)?),
+                None => Rc::new(Tileset::read(entry, &mut self.vertices)?),
             };
             numbering.insert(entry.whole("firstgid")?, tileset);
         }
@@ -130,7 +134,7 @@ impl<'r, 'f> Library<'r, 'f> {
                     format!("a tileset cannot use another, and this uses {}", quoted(inner));
                 return Err(root.error(message));
             }
-            tileset = Tileset::read(&root)?;
+            tileset = Tileset::read(&root, &mut self.vertices)?;
         }
         Ok(self.tilesets.entry(path).or_insert(Rc::new(tileset)).clone())
     }
@@ -157,7 +161,7 @@ fn pair(element: Option<&Element>, x: &str, y: &str) -> Result<Option<Point>> {
 }
 
 impl Tileset {
-    fn read(element: &Element) -> Result<Self> {
+    fn read(element: &Element, vertices: &mut usize) -> Result<Self> {
         let grid =
             element.child("grid").filter(|grid| grid.text("orientation") == Some("isometric"));
         let share = |name: &str, low, high| match (name.contains(low), name.contains(high)) {
@@ -182,13 +186,13 @@ impl Tileset {
                     tile.error("the tiles have no ids; save the file with Tiled 1.2 or later")
                 );
             }
-            let read = tileset.read_tile(tile)?;
+            let read = tileset.read_tile(tile, vertices)?;
             tileset.tiles.insert(tile.whole("id")?, read);
         }
         Ok(tileset)
     }
 
-    fn read_tile(&self, tile: &Element) -> Result<Tile> {
+    fn read_tile(&self, tile: &Element, vertices: &mut usize) -> Result<Tile> {
         let size = pair(Some(tile), "width", "height")?
             .or(pair(Some(tile), "imagewidth", "imageheight")?)
             .or(pair(tile.child("image"), "width", "height")?);
@@ -202,7 +206,14 @@ impl Tileset {
                 let local = turned(self.flattened(*point), object.rotation.unwrap_or(0.0));
                 *point = add(add(self.flattened(object.position), local), self.origin(size));
             }
-            collisions.push((object.class.map(|class| class.to_string()), polygons));
+            *vertices += polygons.iter().map(Vec::len).sum::<usize>();
+            if *vertices > MAX_VERTICES {
+                let message = format!("the shapes are past the limit of {MAX_VERTICES} vertices");
+                return Err(shape.error(message));
+            }
+            if !polygons.is_empty() {
+                collisions.push((object.class.map(|class| class.to_string()), polygons));
+            }
         }
         Ok(Tile {
             class: class(tile).map(Into::into),
