@@ -3,7 +3,9 @@
 use super::tile_costs::{Allowed, Kind, PLANE, RING_SIDE, TileCosts};
 use super::window::{Covered, Rules, Window};
 use super::{Diagonals, Flow};
-use crate::geometry::direction::{EAST, NORTH, OFFSETS, SOUTH, WEST, is_diagonal, opposite};
+use crate::geometry::direction::{
+    EAST, NORTH, OFFSETS, SOUTH, SOUTH_EAST, WEST, is_diagonal, opposite,
+};
 use crate::geometry::tile::{SIDE, TileBits, TilePos};
 use crate::grid::Grid;
 use crate::units;
@@ -42,6 +44,7 @@ impl Preparer {
         costs.avoided =
             seen_toward(&from_fn(|y| (window.avoided[y] & !window.walls[y]) as u32), (0, 0));
         costs.planes.clear();
+        costs.is_corridors = false;
         (costs.kind, costs.steps, costs.dearest, costs.starts) = (Kind::Solid, [0; 2], 0, [0; 8]);
         if costs.standable == [0; SIDE] {
             return costs;
@@ -61,9 +64,18 @@ impl Preparer {
         } else {
             **costs.allowed.get_or_insert_with(|| Box::new(Allowed::NONE)) =
                 Allowed { by_row, by_column: transposed(&by_row) };
+            costs.is_corridors =
+                costs.kind == Kind::Plain && is_corridors(&by_row, &costs.standable);
         }
         costs
     }
+}
+
+fn is_corridors(allowed: &[TileBits; 8], standable: &TileBits) -> bool {
+    let count = |cells: &TileBits| cells.iter().map(|row| row.count_ones()).sum::<u32>();
+    // A maze with no loop has one passage for each cell, open ground two.
+    allowed[SOUTH_EAST..] == [[0; SIDE]; 4]
+        && 4 * (count(&allowed[EAST]) + count(&allowed[SOUTH])) <= 5 * count(standable)
 }
 
 /// For each cell of the tile, the bit of the position `(dx, dy)` away.

@@ -39,9 +39,24 @@ impl Allowed {
     pub const NONE: Self = Self { by_row: [[0; SIDE]; 8], by_column: [[0; SIDE]; 8] };
 }
 
+/// The weights of a tile's cells, with gaps between the rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Plane<'a>(&'a [u32; (SIDE - 1) * RING_SIDE + SIDE]);
+
+impl<'a> Plane<'a> {
+    #[inline(always)]
+    pub fn row(self, y: usize) -> &'a [u32; SIDE] {
+        self.0[y % SIDE * RING_SIDE..].first_chunk().unwrap_or(&[NEVER; SIDE])
+    }
+}
+
+/// What a visit reads comes first, so that it shares a cache line.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct TileCosts {
     pub kind: Kind,
+    /// Whether it is plain, allows no diagonal move, and has hardly a loop.
+    pub is_corridors: bool,
     /// The price of a straight and of a diagonal move; in a weighted tile, a typical one.
     pub steps: [u32; 2],
     /// The dearest move.
@@ -67,11 +82,12 @@ impl TileCosts {
         }
     }
 
-    /// In a weighted tile, what row `y` pays to draw from `direction`, where that is allowed.
+    /// In a weighted tile, what its cells pay to draw from `direction`, where that is allowed.
     #[inline(always)]
-    pub fn weight_row(&self, direction: usize, y: usize) -> &[u32; SIDE] {
-        let start = usize::from(self.starts[direction]) + y * RING_SIDE;
-        self.planes.get(start..).and_then(<[u32]>::first_chunk).unwrap_or(&[NEVER; SIDE])
+    pub fn plane(&self, direction: usize) -> Plane<'_> {
+        let weights =
+            self.planes.get(self.starts[direction].into()..).and_then(<[u32]>::first_chunk);
+        Plane(weights.unwrap_or(&[NEVER; _]))
     }
 
     /// What one cell pays to draw from `direction`; [`NEVER`] if it may not.
@@ -80,7 +96,7 @@ impl TileCosts {
         if !has_bit(&self.allowed().by_row[direction], index) {
             NEVER
         } else if self.kind == Kind::Weighted {
-            self.weight_row(direction, index / SIDE)[index % SIDE]
+            self.plane(direction).row(index / SIDE)[index % SIDE]
         } else {
             self.steps[usize::from(is_diagonal(direction))]
         }

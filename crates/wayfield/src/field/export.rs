@@ -1,5 +1,6 @@
 //! Reading many cells at once, and facts about the whole field.
 
+use super::kernel::MoveTile;
 use super::site::{Site, Slot};
 use super::solution::{Solution, State};
 use super::{Field, Step};
@@ -51,7 +52,13 @@ impl Field {
     /// If the slice does not match the area.
     pub fn export_costs(&self, area: Rect, costs: &mut [f64]) -> Result<()> {
         let states = &self.published.states;
-        self.export(area, costs, f64::INFINITY, |slot| Some(&states[slot].costs().0), in_cells)
+        self.export(
+            area,
+            costs,
+            f64::INFINITY,
+            |slot| states[slot].costs(),
+            |tile, i| in_cells(tile.at(i)),
+        )
     }
 
     /// Writes the steps of `area` row by row as `[dx, dy]`, with `[0, 0]` wherever the step is not
@@ -60,11 +67,11 @@ impl Field {
     /// # Errors
     /// If the slice does not match the area.
     pub fn export_directions(&self, area: Rect, directions: &mut [[i8; 2]]) -> Result<()> {
-        let offset = |moves: u8| {
-            let first = OFFSETS.get(moves.trailing_zeros() as usize);
-            first.map_or([0, 0], |&(dx, dy)| [dx as i8, dy as i8])
+        let offset = |moves: &MoveTile, index| {
+            let (dx, dy) = moves.direction(index).map_or((0, 0), |direction| OFFSETS[direction]);
+            [dx as i8, dy as i8]
         };
-        self.export(area, directions, [0, 0], |slot| self.published.moves[slot].as_deref(), offset)
+        self.export(area, directions, [0, 0], |slot| &self.published.moves[slot], offset)
     }
 
     /// Small rectangles that hold all covered cells, and at the rim some that are not.
@@ -98,25 +105,24 @@ impl Field {
     pub fn memory(&self) -> Memory {
         let mut memory = Memory::default();
         for solution in [&*self.published].into_iter().chain(self.deferred.spare()) {
-            let moves = solution.moves.iter().map(|moves| moves.as_deref().map_or(0, size_of_val));
             memory.answer += solution.index.heap_bytes()
                 + solution.states.capacity() * size_of::<State>()
-                + solution.moves.capacity() * size_of::<usize>()
+                + solution.moves.capacity() * size_of::<MoveTile>()
                 + (solution.touched.capacity() + solution.free.capacity()) * size_of::<Slot>()
-                + solution.states.iter().map(State::heap_bytes).chain(moves).sum::<usize>();
+                + solution.states.iter().map(State::heap_bytes).sum::<usize>();
             memory.prepared += solution.sites.capacity() * size_of::<Site>()
                 + solution.sites.iter().map(Site::heap_bytes).sum::<usize>();
         }
         memory
     }
 
-    fn export<'a, Stored: Copy + 'a, Out: Copy>(
+    fn export<'a, Tile: 'a, Out: Copy>(
         &self,
         area: Rect,
         out: &mut [Out],
         missing: Out,
-        tile: impl Fn(usize) -> Option<&'a [[Stored; SIDE]; SIDE]>,
-        convert: impl Fn(Stored) -> Out,
+        tile: impl Fn(usize) -> &'a Tile,
+        read: impl Fn(&Tile, usize) -> Out,
     ) -> Result<()> {
         check::fits("the slice to export to", out.len(), area)?;
         let on_map = self.published.on_map(area).unwrap_or_default();
@@ -124,15 +130,16 @@ impl Field {
             out.fill(missing);
         }
         for (pos, part) in tile_parts(on_map) {
-            let stored = self.published.index.get(pos).and_then(|slot| tile(slot as usize));
+            let stored = self.published.index.get(pos).map(|slot| tile(slot as usize));
             let (start, first) =
                 (area.index_of(part.origin()).unwrap_or(0), index_in_tile(part.origin()));
             for y in 0..part.height() as usize {
                 let row = &mut out[start + y * area.width() as usize..][..part.width() as usize];
-                match stored.map(|stored| &stored.as_flattened()[first + y * SIDE..]) {
-                    Some(stored) => {
-                        row.iter_mut().zip(stored).for_each(|(out, &value)| *out = convert(value))
-                    }
+                match stored {
+                    Some(tile) => row
+                        .iter_mut()
+                        .zip(first + y * SIDE..)
+                        .for_each(|(out, i)| *out = read(tile, i)),
                     None => row.fill(missing),
                 }
             }
@@ -144,20 +151,21 @@ impl Field {
 impl Solution {
     fn tile_hash(&self, slot: usize) -> Option<u64> {
         let (site, costs) = (&self.sites[slot], self.states[slot].costs());
-        let moves = self.moves[slot].as_ref().filter(|_| !costs.span().is_none())?.as_flattened();
+        let moves = Some(&self.moves[slot]).filter(|_| !costs.span().is_none())?;
         let place = |cell: Cell| u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32);
         let costs: [u32; AREA] = std::array::from_fn(|index| costs.at(index).to_le());
-        let steps: [u8; AREA] = std::array::from_fn(|index| moves[index].trailing_zeros() as u8);
         let hash = xxh3_64_with_seed(bytemuck::bytes_of(&costs), place(site.pos.cell(0)));
-        let is_stay_or_link = |&index: &usize| moves[index] == 0 && costs[index] != NEVER;
+        let is_stay_or_link =
+            |&index: &usize| moves.direction(index).is_none() && costs[index] != NEVER;
         let by_link = (0..AREA).filter(|_| site.hops.is_some()).filter(is_stay_or_link);
         let links = by_link.filter_map(|index| match self.other_step(site.pos.cell(index)) {
             Step::Link(far) => Some(place(far)),
             _ => None,
         });
-        Some(links.fold(xxh3_64_with_seed(&steps, hash), |hash, far| {
-            xxh3_64_with_seed(&far.to_le_bytes(), hash)
-        }))
+        Some(links.fold(
+            xxh3_64_with_seed(bytemuck::bytes_of(&moves.0.map(u64::to_le)), hash),
+            |hash, far| xxh3_64_with_seed(&far.to_le_bytes(), hash),
+        ))
     }
 }
 

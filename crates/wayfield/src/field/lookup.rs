@@ -6,7 +6,7 @@ use super::solution::Solution;
 use super::{Destination, Field, Move, Step};
 use crate::check;
 use crate::geometry::direction::neighbor;
-use crate::geometry::tile::{AREA, has_bit};
+use crate::geometry::tile::has_bit;
 use crate::geometry::{Cell, Rect};
 use crate::units::{self, NEVER};
 
@@ -74,12 +74,11 @@ impl Field {
 }
 
 impl Solution {
-    /// The first of a cell's best moves to a neighbour.
+    /// A cell's best move to a neighbour.
     #[inline(always)]
     pub(super) fn direction(&self, cell: Cell) -> Option<usize> {
         let (slot, index) = self.locate(cell)?;
-        let moves = self.moves.get(slot)?.as_ref()?.as_flattened()[index % AREA];
-        (moves != 0).then(|| moves.trailing_zeros() as usize)
+        self.moves.get(slot)?.direction(index)
     }
 
     /// The link that gives a cell its cost.

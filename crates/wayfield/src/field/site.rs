@@ -14,13 +14,15 @@ use crate::units::{self, NEVER};
 pub(super) type Slot = u32;
 pub(super) const NO_SLOT: Slot = Slot::MAX;
 
+/// What a visit reads comes first.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub(super) struct Site {
     /// The neighbouring tiles, by direction.
     pub around: [Slot; 8],
-    pub seeds: Option<Box<Seeds>>,
     pub hops: Option<Box<Hops>>,
     pub costs: TileCosts,
+    pub seeds: Option<Box<Seeds>>,
     pub pos: TilePos,
     /// No cell is covered in a slot that is free.
     pub covered: TileBits,

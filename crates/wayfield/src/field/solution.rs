@@ -9,6 +9,7 @@ use crate::geometry::direction::{OFFSETS, opposite};
 use crate::geometry::tile::{TileBits, TilePos, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, Layer};
+use crate::simd::prefetch;
 use crate::store::{Revision, Tree};
 use crate::units::{HIGHEST, NEVER};
 use rustc_hash::FxHashMap;
@@ -24,8 +25,7 @@ pub(super) struct Solution {
     pub index: Index,
     pub sites: Vec<Site>,
     pub states: Vec<State>,
-    /// Each cell's best moves; none where it stays, takes a link, or has no cost.
-    pub moves: Vec<Option<Box<MoveTile>>>,
+    pub moves: Vec<MoveTile>,
     pub free: Vec<Slot>,
     pub basis: Basis,
     /// The revision of each penalty layer that the profile names.
@@ -117,6 +117,13 @@ impl State {
         tile
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        if let Some(tile) = &self.tile {
+            prefetch(&**tile);
+        }
+    }
+
     /// Leaves the tile with no costs, and out of the queue.
     #[inline(always)]
     pub fn clear(&mut self) {
@@ -146,7 +153,11 @@ fn new_tile() -> Box<CostTile> {
 #[inline(always)]
 pub(super) fn ring<'a>(states: &'a [State], site: &Site, slot: Slot) -> Ring<'a> {
     let costs = |slot: Slot| states.get(slot as usize).map_or(&NO_COSTS, State::costs);
-    Ring { middle: costs(slot), around: site.around.map(costs) }
+    let mut around = [&NO_COSTS; 8];
+    for (tile, &neighbor) in around.iter_mut().zip(&site.around) {
+        *tile = costs(neighbor);
+    }
+    Ring { middle: costs(slot), around }
 }
 
 pub(super) fn layer_revision(grid: &Grid, layer: Layer) -> Revision {
@@ -200,7 +211,7 @@ impl Solution {
         let len = self.sites.len().max(slot as usize + 1);
         self.sites.resize_with(len, Site::default);
         self.states.resize_with(len, State::default);
-        self.moves.resize_with(len, || None);
+        self.moves.resize_with(len, MoveTile::default);
     }
 
     /// Gives a slot to the tile at `pos`, which has no costs and covers nothing yet.
@@ -222,6 +233,7 @@ impl Solution {
         let around = std::mem::replace(&mut self.sites[at].around, [NO_SLOT; 8]);
         self.introduce(around, NO_SLOT);
         self.states[at].clear();
+        self.moves[at] = MoveTile::default();
         if self.free.len() >= SPARE_SLOTS {
             self.release(slot);
         }
@@ -232,7 +244,7 @@ impl Solution {
     pub fn release(&mut self, slot: Slot) {
         let at = slot as usize;
         self.sites[at] = Site { around: [NO_SLOT; 8], ..Site::default() };
-        (self.states[at], self.moves[at]) = (State::default(), None);
+        self.states[at] = State::default();
     }
 
     pub fn is_released(&self, slot: Slot) -> bool {

@@ -29,3 +29,14 @@ pub(crate) const fn is_diagonal(direction: usize) -> bool {
 pub(crate) const fn neighbor(cell: Cell, direction: usize) -> Cell {
     cell.offset(OFFSETS[direction].0, OFFSETS[direction].1)
 }
+
+/// The two diagonals beside a straight direction, the northern or western one first.
+#[inline]
+pub(crate) const fn diagonals_beside(side: usize) -> [usize; 2] {
+    match side {
+        NORTH => [NORTH_WEST, NORTH_EAST],
+        SOUTH => [SOUTH_WEST, SOUTH_EAST],
+        WEST => [NORTH_WEST, SOUTH_WEST],
+        _ => [NORTH_EAST, SOUTH_EAST],
+    }
+}

@@ -99,11 +99,4 @@ impl Simd for Avx2 {
             Registers([U32x8(_mm256_cvtepu16_epi32(low)), U32x8(_mm256_cvtepu16_epi32(high))])
         }
     }
-
-    #[inline(always)]
-    fn bytes(row: Self::Narrow) -> [u8; 16] {
-        let [low, high]: [__m128i; 2] = bytemuck::cast(row);
-        // SAFETY: the argument's type proves AVX2.
-        bytemuck::cast(unsafe { _mm_packus_epi16(low, high) })
-    }
 }

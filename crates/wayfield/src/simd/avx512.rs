@@ -74,9 +74,4 @@ impl Simd for Avx512 {
         // SAFETY: this type is in use only where the CPU has AVX-512.
         Registers([U32x16(unsafe { _mm512_cvtepu16_epi32(bytemuck::cast(row)) })])
     }
-
-    #[inline(always)]
-    fn bytes(row: Self::Narrow) -> [u8; 16] {
-        Avx2::bytes(row)
-    }
 }

@@ -60,8 +60,19 @@ pub(crate) trait Simd {
     /// Every lane must fit in 16 bits.
     fn narrow(row: Self::Wide) -> Self::Narrow;
     fn widen(row: Self::Narrow) -> Self::Wide;
-    /// Every lane must fit in 8 bits.
-    fn bytes(row: Self::Narrow) -> [u8; 16];
+}
+
+/// Starts to bring a value into the cache. Only x86-64 has a stable instruction for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    for line in 0..size_of::<T>().div_ceil(64) {
+        let _address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has the instruction, and it cannot fault.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
+        }
+    }
 }
 
 /// Work that is written once and compiled for each instruction set.

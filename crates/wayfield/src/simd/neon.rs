@@ -85,12 +85,4 @@ impl Simd for Neon {
             high.zip_high(zero),
         ])
     }
-
-    #[inline(always)]
-    fn bytes(Registers([low, high]): Self::Narrow) -> [u8; 16] {
-        // SAFETY: this file is compiled only for targets with NEON.
-        bytemuck::cast(U16x8(unsafe {
-            vreinterpretq_u16_u8(vmovn_high_u16(vmovn_u16(low.0), high.0))
-        }))
-    }
 }

@@ -58,9 +58,4 @@ impl Simd for Portable {
     fn widen(row: Self::Narrow) -> Self::Wide {
         Row::load(&row.lanes::<u16>().map(u32::from))
     }
-
-    #[inline(always)]
-    fn bytes(row: Self::Narrow) -> [u8; 16] {
-        row.lanes::<u16>().map(|lane| lane as u8)
-    }
 }

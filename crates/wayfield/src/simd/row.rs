@@ -102,17 +102,22 @@ macro_rules! in_each_register {
     )*};
 }
 
+/// In loops, because an iterator's `min` is not always inlined.
 macro_rules! across_lanes {
     ($($method:ident by $pick:ident),*) => {$(
         #[inline(always)]
         fn $method(self) -> u32 {
-            if Self::MAX == u32::MAX {
-                self.lanes::<u32>().into_iter().$pick().unwrap_or(0)
-            } else {
-                self.lanes::<u16>().into_iter().$pick().unwrap_or(0).into()
-            }
+            if Self::MAX == u32::MAX { across_lanes!(self, u32, $pick) } else { across_lanes!(self, u16, $pick).into() }
         }
     )*};
+    ($row:ident, $lane:ty, $pick:ident) => {{
+        let lanes = $row.lanes::<$lane>();
+        let mut best = lanes[0];
+        for lane in lanes {
+            best = best.$pick(lane);
+        }
+        best
+    }};
 }
 
 impl<R: Register, const N: usize> Row for Registers<R, N> {

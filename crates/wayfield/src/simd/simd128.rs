@@ -82,9 +82,4 @@ impl Simd for Simd128 {
             U32x4(u32x4_extend_high_u16x8(high.0)),
         ])
     }
-
-    #[inline(always)]
-    fn bytes(Registers([low, high]): Self::Narrow) -> [u8; 16] {
-        bytemuck::cast(U16x8(u8x16_narrow_i16x8(low.0, high.0)))
-    }
 }

@@ -4,7 +4,7 @@ use super::CostTile;
 use super::weights::{lacks, step};
 use crate::cost::{Kind, TileCosts};
 use crate::geometry::direction::*;
-use crate::geometry::tile::{AREA, SIDE};
+use crate::geometry::tile::{AREA, SIDE, TileBits};
 use crate::simd::{Row, Simd};
 use crate::units::NEVER;
 
@@ -77,34 +77,44 @@ pub(in crate::field) fn offers<S: Simd>(
     beyond: S::Wide,
     cap: u32,
 ) -> S::Wide {
-    let (before, after) = match side {
-        NORTH => (NORTH_WEST, NORTH_EAST),
-        SOUTH => (SOUTH_WEST, SOUTH_EAST),
-        WEST => (NORTH_WEST, SOUTH_WEST),
-        _ => (NORTH_EAST, SOUTH_EAST),
-    };
+    let [before, after] = diagonals_beside(side);
     let never = S::Wide::splat(NEVER);
     let best = beyond
         .saturating_add(edge_weights::<S>(costs, side, side))
         .min(beyond.west(never).saturating_add(edge_weights::<S>(costs, side, before)))
         .min(beyond.east(never).saturating_add(edge_weights::<S>(costs, side, after)));
-    best.or(S::Wide::splat(cap + 1).at_most(best))
+    capped(best, cap)
+}
+
+#[inline(always)]
+pub(in crate::field) fn capped<R: Row>(costs: R, cap: u32) -> R {
+    costs.or(R::splat(cap + 1).at_most(costs))
+}
+
+/// Which cells along `side` may draw from `direction`: a word for each, and the bit that tells.
+#[inline(always)]
+pub(super) fn allowed_along(
+    costs: &TileCosts,
+    side: usize,
+    direction: usize,
+) -> (&TileBits, usize) {
+    let lines = if is_column(side) { &costs.allowed().by_row } else { &costs.allowed().by_column };
+    (&lines[direction], line_number(side))
 }
 
 #[inline(always)]
 fn edge_weights<S: Simd>(costs: &TileCosts, side: usize, direction: usize) -> S::Wide {
-    let (allowed, number) = (costs.allowed(), line_number(side));
-    let lines = if is_column(side) { &allowed.by_row } else { &allowed.by_column };
-    let barred = lacks(S::widen(Row::load(&lines[direction])), Row::splat(1 << number));
+    let (allowed, number) = allowed_along(costs, side, direction);
+    let barred = lacks(S::widen(Row::load(allowed)), Row::splat(1 << number));
     if costs.kind != Kind::Weighted {
         return barred.or(step(costs, direction));
     }
     if !is_column(side) {
-        return barred.or(Row::load(costs.weight_row(direction, number)));
+        return barred.or(Row::load(costs.plane(direction).row(number)));
     }
-    let mut column = [0; SIDE];
+    let (mut column, plane) = ([0; SIDE], costs.plane(direction));
     for (y, weight) in column.iter_mut().enumerate() {
-        *weight = costs.weight_row(direction, y)[number];
+        *weight = plane.row(y)[number];
     }
     barred.or(Row::load(&column))
 }

@@ -1,13 +1,20 @@
 //! The vector work on one tile, written once for every instruction set.
 
 mod border;
+mod corridor;
+mod moves;
 mod relax;
+mod ring;
 mod support;
+mod sweep;
 mod weights;
 
-pub(super) use border::{Improved, corner_index, edge, offers, take_offers};
-pub(super) use relax::{Scratch, relax};
-pub(super) use support::{Ring, best_moves, erase, unsupported};
+pub(super) use border::{Improved, capped, corner_index, edge, offers, take_offers};
+pub(super) use corridor::Walk;
+pub(super) use moves::{MoveTile, best_moves};
+pub(super) use relax::{Scratch, Sides, relax};
+pub(super) use ring::Ring;
+pub(super) use support::{erase, unsupported};
 
 use crate::geometry::tile::{AREA, SIDE};
 use crate::units::NEVER;
@@ -40,6 +47,3 @@ impl CostTile {
         &mut self.0.as_flattened_mut()[index % AREA]
     }
 }
-
-/// For each cell of a tile, a bit for each direction.
-pub(super) type MoveTile = [[u8; SIDE]; SIDE];

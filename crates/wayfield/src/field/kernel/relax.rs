@@ -1,18 +1,19 @@
-//! Settling one tile by sweeps.
+//! Settling one tile.
 //!
-//! A sweep lowers each row to the row before it plus a move, 16 cells at a time. Down and up
-//! sweeps take the vertical and diagonal moves; after a transposition the same code takes the
-//! horizontal ones. Where costs lie within 160 cells of each other, they are swept as 16-bit
-//! offsets from the lowest new cost, which halves the work.
+//! Costs are swept as offsets from the lowest new one: in 16 bits where they lie within 160 cells
+//! of it, which halves the work, and else in 31.
 
-use super::weights::{Narrow, Wide, Width, fill_columns, fill_rows, lacks, step};
-use super::{CostTile, Improved};
+use super::border::allowed_along;
+use super::sweep::{Lines, settle};
+use super::weights::{Narrow, Wide, Width, lacks, step};
+use super::{CostTile, Improved, edge};
 use crate::cost::{Kind, TileCosts};
 use crate::geometry::direction::*;
-use crate::geometry::tile::SIDE;
+use crate::geometry::tile::{AREA, SIDE};
 use crate::simd::{Row, Simd};
+use crate::units::{HIGHEST, NEVER};
 
-/// Room for a tile's weights as rows, by direction. East and west are held column by column.
+/// Room for a tile's weights.
 pub(in crate::field) struct Scratch<S: Simd> {
     narrow: [[S::Narrow; SIDE]; 8],
     wide: [[S::Wide; SIDE]; 8],
@@ -25,8 +26,16 @@ impl<S: Simd> Scratch<S> {
     }
 }
 
-/// Lowers the tile's costs until no move within it lowers any more. The tile was in that state
-/// but for the `improved` cells. Costs above `cap` are dropped.
+/// What a settled tile has for its neighbours, by side. Costs that did not change may be too high.
+pub(in crate::field) enum Sides<R> {
+    /// What the cells beyond each side can draw from it, not yet capped.
+    Offers([R; 4]),
+    /// The tile's own costs, where only the neighbour knows what its cells pay.
+    Costs([R; 4]),
+}
+
+/// Lowers the tile's costs until no move within it lowers any more. The tile was in that state but
+/// for the `improved` cells. Costs above `cap` are dropped.
 #[inline(always)]
 pub(in crate::field) fn relax<S: Simd>(
     tile: &mut CostTile,
@@ -34,161 +43,135 @@ pub(in crate::field) fn relax<S: Simd>(
     improved: Improved,
     cap: u32,
     scratch: &mut Scratch<S>,
-) {
+) -> Sides<S::Wide> {
     let spread = improved.highest - improved.lowest;
-    let crossing = costs.steps[1].saturating_mul(SIDE as u32);
-    let may_fit = spread.saturating_add(crossing) < S::Narrow::MAX;
-    if !(may_fit && relax_narrow::<S>(tile, costs, improved.lowest, cap, &mut scratch.narrow)) {
-        relax_wide::<S>(tile, costs, cap, &mut scratch.wide);
+    let likely_span = spread.saturating_add(costs.steps[1].saturating_mul(SIDE as u32));
+    if likely_span < Narrow::<S>::CEILING
+        && let Some(sides) =
+            relax_as::<Narrow<S>>(tile, costs, improved.lowest, cap, &mut scratch.narrow)
+    {
+        return sides;
     }
+    if likely_span < Wide::<S>::CEILING
+        && let Some(sides) =
+            relax_as::<Wide<S>>(tile, costs, improved.lowest, cap, &mut scratch.wide)
+    {
+        return sides;
+    }
+    relax_cell_by_cell(tile, costs, cap);
+    Sides::Costs([
+        edge::<S>(tile, EAST),
+        edge::<S>(tile, WEST),
+        edge::<S>(tile, SOUTH),
+        edge::<S>(tile, NORTH),
+    ])
 }
 
-/// Returns false if a cost may have run past 16 bits. What it wrote is still right, but not final.
+/// `None` if a cost may have run past the ceiling. What it wrote is right then, but not final.
 #[inline(always)]
-fn relax_narrow<S: Simd>(
+fn relax_as<W: Width>(
     tile: &mut CostTile,
     costs: &TileCosts,
     base: u32,
     cap: u32,
-    weights: &mut [[S::Narrow; SIDE]; 8],
-) -> bool {
-    let (never, wide_base) = (S::Narrow::splat(S::Narrow::MAX), S::Wide::splat(base));
+    weights: &mut [Lines<W>; 8],
+) -> Option<Sides<W::Wide>> {
     // Costs below the base are settled. Raised to it, they can neither change nor mislead.
-    let mut rows = [never; SIDE];
+    let bases = W::Wide::splat(base);
+    let mut rows = [W::Row::splat(0); SIDE];
     for (row, stored) in rows.iter_mut().zip(&tile.0) {
-        let offsets = S::Wide::load(stored).max(wide_base).sub(wide_base);
-        *row = S::narrow(offsets.min(Row::splat(S::Narrow::MAX)));
+        // Less a high base, "never" would fall below the ceiling of 31 bits.
+        let costs = W::Wide::load(stored);
+        let never =
+            if W::CEILING > NEVER - HIGHEST { costs.eq(Row::splat(NEVER)) } else { Row::splat(0) };
+        *row = W::clamp(costs.max(bases).sub(bases).or(never));
     }
 
-    settle::<S, Narrow>(&mut rows, costs, weights);
+    let mut columns = settle::<W>(&mut rows, costs, weights);
 
-    let first_dropped = S::Narrow::splat((cap - base).saturating_add(1).min(S::Narrow::MAX));
-    let mut highest = S::Narrow::splat(0);
+    if cap - base < W::CEILING {
+        let first_dropped = W::Row::splat(cap - base + 1);
+        for line in rows.iter_mut().chain(&mut columns) {
+            *line = line.or(first_dropped.at_most(*line).and(Row::splat(W::CEILING)));
+        }
+    }
+    let mut above_highest = W::Row::splat(0);
     for (&row, stored) in rows.iter().zip(&mut tile.0) {
-        highest = highest.max(row.sub(never));
-        let dropped = S::widen(first_dropped.at_most(row)).eq(Row::splat(S::Narrow::MAX));
-        *stored = S::widen(row).add(wide_base).or(dropped).min(Row::load(stored)).lanes();
+        above_highest = above_highest.max(row.add(Row::splat(1)).and(Row::splat(W::CEILING)));
+        *stored = as_costs::<W>(row, bases).min(Row::load(stored)).lanes();
     }
-    highest.highest().saturating_add(costs.dearest) < S::Narrow::MAX
-        || reaches_all::<S>(&rows, costs)
+    let had_room = above_highest.highest().saturating_add(costs.dearest) < W::CEILING;
+    if !(had_room || cap - base < W::CEILING || reaches_all::<W>(&rows, costs)) {
+        return None;
+    }
+    let mut lines = [columns[0], columns[1], rows[SIDE - 1], rows[0]];
+    let knows_offers = had_room && costs.kind != Kind::Weighted;
+    if knows_offers {
+        lines = [
+            across::<W>(lines[EAST], costs, EAST),
+            across::<W>(lines[WEST], costs, WEST),
+            across::<W>(lines[SOUTH], costs, SOUTH),
+            across::<W>(lines[NORTH], costs, NORTH),
+        ];
+    }
+    let mut sides = [bases; 4];
+    for (side, line) in sides.iter_mut().zip(lines) {
+        *side = as_costs::<W>(line, bases);
+    }
+    Some(if knows_offers { Sides::Offers(sides) } else { Sides::Costs(sides) })
+}
+
+/// What the cells beyond a side can draw from it, in a tile whose moves serve both ways.
+#[inline(always)]
+fn across<W: Width>(line: W::Row, costs: &TileCosts, side: usize) -> W::Row {
+    let ([before, after], beyond) = (diagonals_beside(side), Row::splat(W::CEILING));
+    moved::<W>(line, costs, side, side)
+        .min(moved::<W>(line, costs, side, before).east(beyond))
+        .min(moved::<W>(line, costs, side, after).west(beyond))
+        .min(beyond)
 }
 
 #[inline(always)]
-fn reaches_all<S: Simd>(rows: &[S::Narrow; SIDE], costs: &TileCosts) -> bool {
-    let never = S::Narrow::splat(S::Narrow::MAX);
-    let mut movable = S::Narrow::splat(0);
+fn moved<W: Width>(line: W::Row, costs: &TileCosts, side: usize, direction: usize) -> W::Row {
+    let (allowed, number) = allowed_along(costs, side, direction);
+    W::extend(line, W::bar(step(costs, direction), W::load_bits(allowed), number))
+}
+
+#[inline(always)]
+fn as_costs<W: Width>(offsets: W::Row, bases: W::Wide) -> W::Wide {
+    W::unclamp(offsets).saturating_add(bases)
+}
+
+#[inline(always)]
+fn reaches_all<W: Width>(rows: &Lines<W>, costs: &TileCosts) -> bool {
+    let mut movable = W::Row::splat(0);
     for allowed in &costs.allowed().by_column {
-        movable = movable.or(Row::load(allowed));
+        movable = movable.or(W::load_bits(allowed));
     }
-    let mut missed = S::Narrow::splat(0);
+    let mut missed = W::Row::splat(0);
     for (y, row) in rows.iter().enumerate() {
-        missed = missed.or(row.eq(never).and(lacks(movable, Row::splat(1 << y)).not()));
+        missed =
+            missed.or(row.eq(Row::splat(W::CEILING)).and(lacks(movable, Row::splat(1 << y)).not()));
     }
     missed.is_zero()
 }
 
-#[inline(always)]
-fn relax_wide<S: Simd>(
-    tile: &mut CostTile,
-    costs: &TileCosts,
-    cap: u32,
-    weights: &mut [[S::Wide; SIDE]; 8],
-) {
-    let mut rows: [S::Wide; SIDE] = bytemuck::cast(tile.0);
-    settle::<S, Wide>(&mut rows, costs, weights);
-    for (row, stored) in rows.iter().zip(&mut tile.0) {
-        *stored = row.or(S::Wide::splat(cap + 1).at_most(*row)).lanes();
-    }
-}
-
-#[inline(always)]
-fn settle<S: Simd, W: Width<S>>(
-    rows: &mut [W::Row; SIDE],
-    costs: &TileCosts,
-    weights: &mut [[W::Row; SIDE]; 8],
-) {
-    if costs.kind == Kind::Open {
-        // With nothing in the way, a best route is diagonal and vertical moves, then horizontal.
-        let steps = Uniform([step(costs, EAST), step(costs, SOUTH_EAST)]);
-        sweep_vertically(rows, &steps);
-        return sweep_horizontally(rows, &steps);
-    }
-    for (direction, lines) in weights.iter_mut().enumerate() {
-        match direction {
-            EAST | WEST => fill_columns::<S, W>(costs, direction, lines),
-            _ => fill_rows::<S, W>(costs, direction, lines),
+/// For a tile whose costs lie millions of cells apart.
+#[cold]
+#[inline(never)]
+fn relax_cell_by_cell(tile: &mut CostTile, costs: &TileCosts, cap: u32) {
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for index in (0..AREA).chain((0..AREA).rev()) {
+            for (direction, (dx, dy)) in OFFSETS.into_iter().enumerate() {
+                let row = tile.0.get((index / SIDE).wrapping_add_signed(dy as isize));
+                let source =
+                    row.and_then(|row| row.get((index % SIDE).wrapping_add_signed(dx as isize)));
+                let offer = source.unwrap_or(&NEVER).saturating_add(costs.weight(direction, index));
+                if offer <= cap && offer < tile.at(index) {
+                    (*tile.at_mut(index), changed) = (offer, true);
+                }
+            }
         }
     }
-    // Horizontal sweeps leave no horizontal move to take, so once the vertical sweeps after them
-    // find nothing, no move of any kind is left.
-    let mut swept_across = false;
-    while sweep_vertically(rows, weights) || !swept_across {
-        sweep_horizontally(rows, weights);
-        swept_across = true;
-    }
-}
-
-trait Weights<R> {
-    fn line(&self, direction: usize, number: usize) -> R;
-}
-
-struct Uniform<R>([R; 2]);
-
-impl<R: Row> Weights<R> for Uniform<R> {
-    #[inline(always)]
-    fn line(&self, direction: usize, _: usize) -> R {
-        self.0[usize::from(is_diagonal(direction))]
-    }
-}
-
-impl<R: Row> Weights<R> for [[R; SIDE]; 8] {
-    #[inline(always)]
-    fn line(&self, direction: usize, number: usize) -> R {
-        self[direction][number]
-    }
-}
-
-/// Returns whether any cost fell. The two sweeps run side by side, to hide each other's latency.
-#[inline(always)]
-fn sweep_vertically<R: Row>(rows: &mut [R; SIDE], weights: &impl Weights<R>) -> bool {
-    let (mut above, mut below) = (rows[0], rows[SIDE - 1]);
-    let mut changed = R::splat(0);
-    for down in 1..SIDE {
-        let up = SIDE - 1 - down;
-        let old = rows[down];
-        above = lowered(old, above, weights, [NORTH, NORTH_WEST, NORTH_EAST], down);
-        (rows[down], changed) = (above, changed.or(old.xor(above)));
-        let old = rows[up];
-        below = lowered(old, below, weights, [SOUTH, SOUTH_WEST, SOUTH_EAST], up);
-        (rows[up], changed) = (below, changed.or(old.xor(below)));
-    }
-    !changed.is_zero()
-}
-
-#[inline(always)]
-fn lowered<R: Row>(
-    row: R,
-    source: R,
-    weights: &impl Weights<R>,
-    [straight, west, east]: [usize; 3],
-    y: usize,
-) -> R {
-    let never = R::splat(R::MAX);
-    row.min(source.saturating_add(weights.line(straight, y)))
-        .min(source.west(never).saturating_add(weights.line(west, y)))
-        .min(source.east(never).saturating_add(weights.line(east, y)))
-}
-
-#[inline(always)]
-fn sweep_horizontally<R: Row>(rows: &mut [R; SIDE], weights: &impl Weights<R>) {
-    R::transpose(rows);
-    let (mut west, mut east) = (rows[0], rows[SIDE - 1]);
-    for rightward in 1..SIDE {
-        let leftward = SIDE - 1 - rightward;
-        west = rows[rightward].min(west.saturating_add(weights.line(WEST, rightward)));
-        rows[rightward] = west;
-        east = rows[leftward].min(east.saturating_add(weights.line(EAST, leftward)));
-        rows[leftward] = east;
-    }
-    R::transpose(rows);
 }

@@ -64,7 +64,7 @@ fn copy_slot(draft: &mut Solution, published: &Solution, slot: Slot) {
         site.hops.clone_from(&source.hops);
     }
     draft.states[at].copy_from(&published.states[at]);
-    draft.moves[at].clone_from(&published.moves[at]);
+    draft.moves[at] = published.moves[at];
     if published.is_released(slot) {
         draft.release(slot);
     }

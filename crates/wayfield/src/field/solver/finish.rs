@@ -5,9 +5,13 @@ use crate::budget::{Effort, Meter, Paused};
 use crate::field::kernel::{MoveTile, best_moves};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Basis, Solution, State, ring};
-use crate::geometry::tile::{AREA, SIDE, TilePos};
-use crate::simd::{Simd, Task};
+use crate::geometry::direction::SOUTH;
+use crate::geometry::tile::{AREA, TilePos};
+use crate::simd::{Simd, Task, prefetch};
 use crate::units::HIGHEST;
+
+/// How many slots ahead tiles are fetched into the cache.
+const AHEAD: usize = 3;
 
 impl Basis {
     /// Whether a route may have run past the limit on costs. A route within a tile, and on into
@@ -28,7 +32,7 @@ pub(super) struct FindAll<'a, 'm> {
     pub uncapped: bool,
     /// The slot of `moves[0]`.
     pub first: usize,
-    pub moves: &'a mut [Option<Box<MoveTile>>],
+    pub moves: &'a mut [MoveTile],
     pub done: &'a mut usize,
     pub meter: &'a mut Meter<'m>,
 }
@@ -136,7 +140,17 @@ impl Task for FindAll<'_, '_> {
             } else {
                 Effort::Note
             })?;
-            find::<S>(self.states, &self.sites[slot], slot as Slot, self.uncapped, moves);
+            if let Some((site, state)) =
+                self.sites.get(slot + AHEAD).zip(self.states.get(slot + AHEAD))
+                && state.reached
+            {
+                state.prefetch();
+                prefetch(&site.costs.allowed().by_column);
+                if let Some(below) = self.states.get(site.around[SOUTH] as usize) {
+                    prefetch(&below.costs().0[0]);
+                }
+            }
+            *moves = find::<S>(self.states, &self.sites[slot], slot as Slot, self.uncapped);
             *self.done += 1;
         }
         Ok(())
@@ -153,10 +167,9 @@ impl Task for FindMarked<'_, '_> {
         while let Some((slot, marks)) = solution.touched_at(*done) {
             meter.spend(if marks & mark::FIND_MOVES != 0 { Effort::Tile } else { Effort::Note })?;
             if marks & mark::FIND_MOVES != 0 {
-                let moves = &mut solution.moves[slot as usize];
-                let old = moves.as_deref().copied().unwrap_or_default();
-                find::<S>(&solution.states, &solution.sites[slot as usize], slot, uncapped, moves);
-                if moves.as_deref().is_some_and(|new| *new != old) {
+                let moves =
+                    find::<S>(&solution.states, &solution.sites[slot as usize], slot, uncapped);
+                if std::mem::replace(&mut solution.moves[slot as usize], moves) != moves {
                     solution.touch(slot, mark::REPORT);
                 }
             }
@@ -167,25 +180,10 @@ impl Task for FindMarked<'_, '_> {
 }
 
 #[inline(always)]
-fn find<S: Simd>(
-    states: &[State],
-    site: &Site,
-    slot: Slot,
-    uncapped: bool,
-    moves: &mut Option<Box<MoveTile>>,
-) {
+fn find<S: Simd>(states: &[State], site: &Site, slot: Slot, uncapped: bool) -> MoveTile {
     if !states[slot as usize].reached {
-        if let Some(moves) = moves {
-            **moves = [[0; SIDE]; SIDE];
-        }
-        return;
+        return MoveTile::default();
     }
-    let (ring, moves) = (ring(states, site, slot), moves.get_or_insert_default());
-    best_moves::<S>(&ring, &site.costs, uncapped, moves);
-    if let Some(seeds) = &site.seeds {
-        // An agent that can do no better than its own goal stays.
-        for (index, moves) in moves.as_flattened_mut().iter_mut().enumerate() {
-            *moves = if seeds.costs.at(index) == ring.middle.at(index) { 0 } else { *moves };
-        }
-    }
+    let goals = site.seeds.as_ref().map(|seeds| &seeds.costs);
+    best_moves::<S>(&ring(states, site, slot), &site.costs, goals, uncapped)
 }

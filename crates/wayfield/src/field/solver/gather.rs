@@ -45,7 +45,7 @@ impl Solver {
         (self.edited, self.withdrawals) = (0, 0);
         self.afresh = job.afresh || cap != basis.cap || basis.too_far.is_some();
         self.afresh |= request.range.is_some() != basis.has_range;
-        self.queue.clear();
+        self.queue.restart(request.rules.cheapest);
         self.gather.areas.clear();
         self.gather.everything = None;
         let old_coverage = std::mem::replace(&mut solution.basis.coverage, coverage);

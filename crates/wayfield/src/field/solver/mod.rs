@@ -16,6 +16,7 @@ mod spread;
 mod too_far;
 mod withdraw;
 
+use super::kernel::Walk;
 use super::request::Inputs;
 use super::site::Slot;
 use super::solution::{Solution, State};
@@ -84,6 +85,7 @@ pub(super) struct Solver {
     edited: usize,
     withdrawals: usize,
     queue: Queue,
+    walk: Walk,
     gather: gather::Gather,
     readers: Option<Box<refresh::Readers>>,
     too_far: too_far::Flood,

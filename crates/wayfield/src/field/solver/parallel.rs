@@ -9,11 +9,12 @@ use super::refresh::{Readers, coverage_by};
 use super::spread::{Offer, Spread, Tally};
 use super::{Options, Solver};
 use crate::budget::{Budget, Meter};
+use crate::field::kernel::Walk;
 use crate::field::request::Inputs;
 use crate::field::site::Slot;
 use crate::field::solution::Solution;
 use crate::simd::Backend;
-use crate::units::{NEVER, STRAIGHT};
+use crate::units::NEVER;
 use rayon::prelude::*;
 
 /// With fewer tiles, waking the threads takes longer than they save.
@@ -27,6 +28,7 @@ const VISITS_PER_ROUND: usize = 256;
 #[derive(Default)]
 pub(super) struct Mail {
     queue: Queue,
+    walk: Walk,
     inbox: Vec<(Slot, Offer)>,
     outbox: Vec<(Slot, Offer)>,
     tally: Tally,
@@ -78,16 +80,21 @@ impl Solver {
         let length = run_length(solution);
         let runs = &mut self.shards;
         runs.resize_with(solution.sites.len().div_ceil(length), Mail::default);
-        runs.iter_mut().for_each(|run| run.queue.clear());
+        runs.iter_mut().for_each(|run| run.queue.restart_like(&self.queue));
         while let Some((key, slot)) = self.queue.pop(NEVER) {
             runs[slot as usize / length].queue.push(key, slot);
         }
         // On one of the pool's threads, a round starts without waking anyone from sleep.
         rayon::scope(|_| {
             let wanted = VISITS_PER_ROUND * rayon::current_num_threads();
-            let (mut start, mut width) = (0, 32 * STRAIGHT);
+            let (mut start, mut width): (u32, u32) = (0, 16);
             while runs.iter().any(|run| !run.queue.is_empty() || !run.inbox.is_empty()) {
-                start = runs.iter().filter_map(|run| run.queue.lowest_key()).min().unwrap_or(start);
+                start = runs
+                    .iter()
+                    .map(|run| run.queue.lowest_key())
+                    .filter(|&key| key != NEVER)
+                    .min()
+                    .unwrap_or(start);
                 let visits = round(solution, runs, length, start.saturating_add(width), backend);
                 width = if visits < wanted {
                     width.saturating_add(width / 4 + 1)
@@ -109,8 +116,8 @@ fn round(
 ) -> usize {
     let (sites, index, cap) = (&solution.sites[..], &solution.index, solution.basis.cap);
     let shares = solution.states.par_chunks_mut(length).zip(&mut *runs).enumerate().with_max_len(1);
-    shares.for_each(|(run, (states, Mail { queue, inbox, outbox, tally }))| {
-        if !inbox.is_empty() || queue.lowest_key().is_some_and(|key| key < bound) {
+    shares.for_each(|(run, (states, Mail { queue, walk, inbox, outbox, tally }))| {
+        if !inbox.is_empty() || queue.lowest_key() < bound {
             let first = (run * length) as Slot;
             let spread = Spread {
                 sites,
@@ -119,6 +126,7 @@ fn round(
                 first,
                 states,
                 queue,
+                walk,
                 inbox,
                 outbox,
                 touched: None,

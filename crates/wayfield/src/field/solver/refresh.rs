@@ -6,6 +6,7 @@ use crate::budget::{Effort, Meter, Paused};
 use crate::cost::{Covered, Preparer};
 use crate::field::coverage::Coverage;
 use crate::field::index::Index;
+use crate::field::kernel::Improved;
 use crate::field::request::Inputs;
 use crate::field::site::{Hops, Seeds, Site, Slot};
 use crate::field::solution::Solution;
@@ -56,7 +57,7 @@ impl Solver {
                 }
                 if changed && !self.afresh {
                     solution.touch(slot, mark::RESEED | mark::CHANGED);
-                    self.queue.schedule(&mut solution.states[slot as usize], slot, 0);
+                    self.queue.schedule(&mut solution.states[slot as usize], slot, Improved::at(0));
                     self.edited += 1;
                 }
             }

@@ -1,16 +1,18 @@
 //! The heart of a solve: settle the cheapest waiting tile, and offer its border to its neighbours.
 
-use super::queue::{Queue, key_of};
+use super::queue::Queue;
 use super::{Options, Phase, Solver, mark, touch};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::Kind;
 use crate::field::index::Index;
-use crate::field::kernel::{Improved, Scratch, corner_index, edge, offers, relax, take_offers};
+use crate::field::kernel::{
+    Improved, Scratch, Sides, Walk, capped, corner_index, offers, relax, take_offers,
+};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, State};
 use crate::geometry::direction::*;
 use crate::geometry::tile::{SIDE, TilePos, has_bit, index_in_tile};
-use crate::simd::{Row, Simd, Task};
+use crate::simd::{Row, Simd, Task, prefetch};
 use crate::units::NEVER;
 
 /// Costs on their way to a tile that another thread owns.
@@ -29,6 +31,7 @@ pub(super) struct Spread<'a> {
     pub first: Slot,
     pub states: &'a mut [State],
     pub queue: &'a mut Queue,
+    pub walk: &'a mut Walk,
     pub inbox: &'a [(Slot, Offer)],
     pub outbox: &'a mut Vec<(Slot, Offer)>,
     /// Where a repair lists the tiles that it changes.
@@ -64,6 +67,7 @@ impl Solver {
             first: 0,
             states: &mut solution.states,
             queue: &mut self.queue,
+            walk: &mut self.walk,
             inbox: &[],
             outbox: &mut Vec::new(),
             touched: (!self.afresh).then_some(&mut solution.touched),
@@ -111,11 +115,10 @@ impl Spread<'_> {
             }
             state.key = NEVER;
             // Costs that came after the tile was queued may have put it off.
-            let due = key_of(state.improved);
-            if due <= key {
+            if self.queue.key_of(state.improved) <= key {
                 return Some(slot);
             }
-            self.queue.schedule(state, slot, due);
+            self.queue.schedule(state, slot, state.improved);
         }
     }
 
@@ -129,38 +132,66 @@ impl Spread<'_> {
         if let Some(touched) = &mut self.touched {
             touch(state, touched, slot, mark::CHANGED);
         }
-        relax::<S>(state.costs_mut(), &site.costs, improved, self.cap, scratch);
-
-        // Costs below the lowest new one were offered at an earlier visit.
-        self.pass_side::<S, EAST>(site, own, improved.lowest);
-        self.pass_side::<S, WEST>(site, own, improved.lowest);
-        self.pass_side::<S, SOUTH>(site, own, improved.lowest);
-        self.pass_side::<S, NORTH>(site, own, improved.lowest);
-        for corner in SOUTH_EAST..8 {
-            let cost = self.states[own].costs().at(corner_index(corner));
-            if let Some(neighbor) = self.sites.get(site.around[corner] as usize)
-                && (improved.lowest..NEVER).contains(&cost)
-            {
-                let index = corner_index(opposite(corner));
-                let offer = cost.saturating_add(neighbor.costs.weight(opposite(corner), index));
-                self.offer_cell(site.around[corner], index, offer);
+        if site.costs.is_corridors {
+            self.walk.relax::<S>(state.costs_mut(), &site.costs, improved, self.cap);
+            while let Some((side, index, cost)) = self.walk.exits.pop() {
+                self.offer_cell(site.around[side], index, cost);
             }
+        } else {
+            self.prefetch_around(site);
+            let sides =
+                relax::<S>(self.states[own].costs_mut(), &site.costs, improved, self.cap, scratch);
+            self.pass_side::<S, EAST>(site, &sides);
+            self.pass_side::<S, WEST>(site, &sides);
+            self.pass_side::<S, SOUTH>(site, &sides);
+            self.pass_side::<S, NORTH>(site, &sides);
+            self.pass_corners(site, own, improved.lowest);
         }
         if site.hops.is_some() {
             self.pass_links(site, own);
         }
     }
 
+    /// The neighbours that are not reached yet are about to be, and are far from the cache.
     #[inline(always)]
-    fn pass_side<S: Simd, const SIDE: usize>(&mut self, site: &Site, own: usize, lowest: u32) {
+    fn prefetch_around(&self, site: &Site) {
+        for &slot in &site.around[..4] {
+            let state = self.states.get(slot.wrapping_sub(self.first) as usize);
+            if let Some(state) = state.filter(|state| !state.reached) {
+                state.prefetch();
+                prefetch(self.sites[slot as usize].costs.allowed());
+            }
+        }
+    }
+
+    /// Costs below the `lowest` new one were offered at an earlier visit.
+    #[inline(always)]
+    fn pass_corners(&mut self, site: &Site, own: usize, lowest: u32) {
+        for corner in SOUTH_EAST..8 {
+            let cost = self.states[own].costs().at(corner_index(corner));
+            if let Some(neighbor) = self.sites.get(site.around[corner] as usize)
+                && (lowest..NEVER).contains(&cost)
+            {
+                let index = corner_index(opposite(corner));
+                let weight = match site.costs.kind {
+                    Kind::Weighted => neighbor.costs.weight(opposite(corner), index),
+                    _ => site.costs.weight(corner, corner_index(corner)),
+                };
+                self.offer_cell(site.around[corner], index, cost.saturating_add(weight));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pass_side<S: Simd, const SIDE: usize>(&mut self, site: &Site, sides: &Sides<S::Wide>) {
         let slot = site.around[SIDE];
         let Some(neighbor) = self.sites.get(slot as usize) else { return };
-        let line = edge::<S>(self.states[own].costs(), SIDE);
-        let is_new = S::Wide::splat(lowest).at_most(line).and(line.not());
-        if is_new.is_zero() || neighbor.costs.kind == Kind::Solid {
-            return;
-        }
-        let offers = offers::<S>(&neighbor.costs, opposite(SIDE), line, self.cap);
+        let offers = match sides {
+            Sides::Offers(sides) => capped(sides[SIDE], self.cap),
+            Sides::Costs(sides) => {
+                offers::<S>(&neighbor.costs, opposite(SIDE), sides[SIDE], self.cap)
+            }
+        };
         if !offers.not().is_zero() {
             self.offer_side::<S>(slot, opposite(SIDE), offers);
         }

@@ -5,7 +5,7 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::field::kernel::{erase, unsupported};
+use crate::field::kernel::{Improved, erase, unsupported};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, ring};
 use crate::geometry::direction::OFFSETS;
@@ -39,14 +39,20 @@ impl Solver {
 
     /// Queues the tiles with a cell that may have drawn its cost from one of those `lost`.
     #[inline(always)]
-    fn queue_dependents(&mut self, solution: &mut Solution, slot: Slot, lost: &TileBits, key: u32) {
+    fn queue_dependents(
+        &mut self,
+        solution: &mut Solution,
+        slot: Slot,
+        lost: &TileBits,
+        lowest: u32,
+    ) {
         let site = &solution.sites[slot as usize];
         let rows = lost.iter().fold(0, |all, column| all | column);
         let mut queue = |slot: Slot| {
             if let Some(state) =
                 solution.states.get_mut(slot as usize).filter(|state| state.reached)
             {
-                self.queue.schedule(state, slot, key);
+                self.queue.schedule(state, slot, Improved::at(lowest));
             }
         };
         for (neighbor, (dx, dy)) in site.around.into_iter().zip(OFFSETS) {

@@ -1,0 +1,169 @@
+//! Sweeps over a tile.
+//!
+//! A sweep lowers each row to the row before it plus a move, 16 cells at a time. Down and up
+//! sweeps take the vertical and diagonal moves; after a transposition the same takes the horizontal
+//! ones. Two opposite sweeps run side by side, to hide each other's latency.
+
+use super::weights::{Width, fill_plain, fill_weighted, step};
+use crate::cost::{Kind, TileCosts};
+use crate::geometry::direction::*;
+use crate::geometry::tile::SIDE;
+use crate::simd::Row;
+
+pub(super) type Lines<W> = [<W as Width>::Row; SIDE];
+
+/// Lowers `rows` until no move within the tile lowers any more, and gives the eastern and western
+/// columns. `weights` is scratch space.
+#[inline(always)]
+pub(super) fn settle<W: Width>(
+    rows: &mut Lines<W>,
+    costs: &TileCosts,
+    weights: &mut [Lines<W>; 8],
+) -> [W::Row; 2] {
+    match costs.kind {
+        Kind::Open => {
+            // With nothing in the way, a best route is diagonal and vertical moves, then horizontal.
+            let moves = Open::<W>([step(costs, EAST), step(costs, SOUTH_EAST)]);
+            sweep_vertically(rows, &moves);
+            sweep_horizontally(rows, &moves)
+        }
+        Kind::Weighted => {
+            for (direction, lines) in weights.iter_mut().enumerate() {
+                fill_weighted::<W>(costs, direction, lines);
+                if direction == EAST || direction == WEST {
+                    Row::transpose(lines);
+                }
+            }
+            sweep_until_settled(rows, &Weighted::<W>(weights))
+        }
+        _ => {
+            let allowed = costs.allowed();
+            fill_plain::<W>(&allowed.by_row[WEST], step(costs, WEST), &mut weights[WEST]);
+            for direction in [NORTH, NORTH_WEST, NORTH_EAST] {
+                fill_plain::<W>(
+                    &allowed.by_column[direction],
+                    step(costs, direction),
+                    &mut weights[direction],
+                );
+            }
+            sweep_until_settled(rows, &Plain::<W>(weights))
+        }
+    }
+}
+
+/// Horizontal sweeps leave no horizontal move to take, so once the vertical sweeps after them find
+/// nothing, no move of any kind is left.
+#[inline(always)]
+fn sweep_until_settled<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) -> [W::Row; 2] {
+    sweep_vertically(rows, moves);
+    loop {
+        let columns = sweep_horizontally(rows, moves);
+        if !sweep_vertically(rows, moves) {
+            return columns;
+        }
+    }
+}
+
+/// What a line can draw from the line beside it, which lies in a straight `direction`.
+trait Moves<W: Width> {
+    fn straight(&self, direction: usize, source: W::Row, line: usize) -> W::Row;
+    fn diagonal(&self, direction: usize, source: W::Row, line: usize) -> W::Row;
+}
+
+struct Open<W: Width>([W::Row; 2]);
+/// Each move serves both ways, so only the weights toward the north and the west are filled in.
+struct Plain<'a, W: Width>(&'a [Lines<W>; 8]);
+/// East and west are held column by column.
+struct Weighted<'a, W: Width>(&'a [Lines<W>; 8]);
+
+/// The lower of each lane's western neighbour in `west` and its eastern one in `east`.
+#[inline(always)]
+fn either_side<W: Width>(west: W::Row, east: W::Row) -> W::Row {
+    west.west(Row::splat(W::CEILING)).min(east.east(Row::splat(W::CEILING)))
+}
+
+#[inline(always)]
+fn diagonally<W: Width>(source: W::Row, west_weights: W::Row, east_weights: W::Row) -> W::Row {
+    let beyond = Row::splat(W::CEILING);
+    W::extend(source.west(beyond), west_weights).min(W::extend(source.east(beyond), east_weights))
+}
+
+impl<W: Width> Moves<W> for Open<W> {
+    #[inline(always)]
+    fn straight(&self, _: usize, source: W::Row, _: usize) -> W::Row {
+        W::extend(source, self.0[0])
+    }
+
+    #[inline(always)]
+    fn diagonal(&self, _: usize, source: W::Row, _: usize) -> W::Row {
+        W::extend(either_side::<W>(source, source), self.0[1])
+    }
+}
+
+impl<W: Width> Moves<W> for Plain<'_, W> {
+    #[inline(always)]
+    fn straight(&self, direction: usize, source: W::Row, line: usize) -> W::Row {
+        match direction {
+            NORTH | WEST => W::extend(source, self.0[direction][line]),
+            _ => W::extend(source, self.0[opposite(direction)][line + 1]),
+        }
+    }
+
+    #[inline(always)]
+    fn diagonal(&self, direction: usize, source: W::Row, line: usize) -> W::Row {
+        let (west, east) = (&self.0[NORTH_WEST], &self.0[NORTH_EAST]);
+        match direction {
+            NORTH => diagonally::<W>(source, west[line], east[line]),
+            _ => either_side::<W>(
+                W::extend(source, east[line + 1]),
+                W::extend(source, west[line + 1]),
+            ),
+        }
+    }
+}
+
+impl<W: Width> Moves<W> for Weighted<'_, W> {
+    #[inline(always)]
+    fn straight(&self, direction: usize, source: W::Row, line: usize) -> W::Row {
+        W::extend(source, self.0[direction][line])
+    }
+
+    #[inline(always)]
+    fn diagonal(&self, direction: usize, source: W::Row, line: usize) -> W::Row {
+        let [west, east] = diagonals_beside(direction);
+        diagonally::<W>(source, self.0[west][line], self.0[east][line])
+    }
+}
+
+/// Returns whether any cost fell.
+#[inline(always)]
+fn sweep_vertically<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) -> bool {
+    let (mut above, mut below) = (rows[0], rows[SIDE - 1]);
+    let mut changed = W::Row::splat(0);
+    for down in 1..SIDE {
+        let (old, up) = (rows[down], SIDE - 1 - down);
+        above = old.min(moves.straight(NORTH, above, down)).min(moves.diagonal(NORTH, above, down));
+        (rows[down], changed) = (above, changed.or(old.xor(above)));
+        let old = rows[up];
+        below = old.min(moves.straight(SOUTH, below, up)).min(moves.diagonal(SOUTH, below, up));
+        (rows[up], changed) = (below, changed.or(old.xor(below)));
+    }
+    !changed.is_zero()
+}
+
+/// Returns the eastern and the western column.
+#[inline(always)]
+fn sweep_horizontally<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) -> [W::Row; 2] {
+    Row::transpose(rows);
+    let (mut west, mut east) = (rows[0], rows[SIDE - 1]);
+    for rightward in 1..SIDE {
+        let leftward = SIDE - 1 - rightward;
+        west = rows[rightward].min(moves.straight(WEST, west, rightward));
+        rows[rightward] = west;
+        east = rows[leftward].min(moves.straight(EAST, east, leftward));
+        rows[leftward] = east;
+    }
+    let columns = [rows[SIDE - 1], rows[0]];
+    Row::transpose(rows);
+    columns
+}
