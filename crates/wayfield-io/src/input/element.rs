@@ -78,6 +78,13 @@ impl<'a> Document<'a> {
 }
 
 impl<'a> Element<'a> {
+    /// Gives back the spare room of its lists, which would triple the memory of many small elements.
+    pub(super) fn finished(mut self) -> Self {
+        self.attributes.shrink_to_fit();
+        self.children.shrink_to_fit();
+        self
+    }
+
     pub fn source(&self) -> &'a Source {
         self.source
     }

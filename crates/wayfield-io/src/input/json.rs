@@ -68,7 +68,7 @@ fn object<'a>(document: &mut Document<'a>, tag: Cow<'a, str>, raw: &'a str) -> R
             }
         }
     }
-    Ok(element)
+    Ok(element.finished())
 }
 
 /// A string without its quotes and escapes, or a number or flag as it stands.

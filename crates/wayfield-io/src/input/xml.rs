@@ -30,7 +30,7 @@ pub(super) fn parse<'a>(document: &mut Document<'a>) -> Result<Element<'a>> {
                 let Some(mut closed) = open.pop() else { continue };
                 closed.content = &closed.content[..closed.content.len().saturating_sub(here.len())];
                 match open.last_mut() {
-                    Some(parent) => parent.children.push(closed),
+                    Some(parent) => parent.children.push(closed.finished()),
                     None => return Ok(closed),
                 }
             }

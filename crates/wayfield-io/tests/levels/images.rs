@@ -1,5 +1,7 @@
 use crate::{assert_refused, drawn, read, read_all};
+use flate2::read::ZlibEncoder;
 use png::{BitDepth, ColorType};
+use std::io::Read;
 use wayfield_io::ReadOptions;
 
 fn png(width: u32, color: ColorType, depth: BitDepth, row: &[u8]) -> Vec<u8> {
@@ -15,9 +17,23 @@ fn png(width: u32, color: ColorType, depth: BitDepth, row: &[u8]) -> Vec<u8> {
     file
 }
 
+/// White, black and white. Interlacing stores the first pixel, the third, and then the second.
+fn interlaced_mask() -> Vec<u8> {
+    let (mut file, mut data) = (Vec::new(), Vec::new());
+    let mut info = png::Info::with_size(3, 1);
+    info.interlaced = true;
+    let passes = [[0, 255], [0, 255], [0, 0]].as_flattened();
+    ZlibEncoder::new(passes, Default::default()).read_to_end(&mut data).unwrap();
+    let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &data).unwrap();
+    drop(writer);
+    file
+}
+
 #[test]
 fn a_mask_is_the_same_in_every_kind_of_png() {
     let files = [
+        interlaced_mask(),
         png(3, ColorType::Grayscale, BitDepth::One, &[0b1010_0000]),
         png(3, ColorType::Grayscale, BitDepth::Eight, &[255, 0, 255]),
         png(3, ColorType::Grayscale, BitDepth::Sixteen, &[255, 255, 0, 0, 255, 255]),
