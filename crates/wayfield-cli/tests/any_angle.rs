@@ -1,54 +1,18 @@
 //! `route`, `bake`, `scen` and `info` among polygons.
 
+mod common;
+
+use common::Folder;
 use serde_json::{Value, json};
-use std::process::{Command, Output};
-use tempfile::TempDir;
 
 const BLOCK: &str = r#"{"type": "Polygon", "coordinates": [[[2,0], [4,0], [4,4], [2,4], [2,0]]]}"#;
 const PINCH: &str = "....\n..#.\n.#..\n....\n";
 
-/// A folder of input files, in which the program runs.
-struct Folder(TempDir);
-
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| std::fs::write(folder.0.path().join(name), text).unwrap());
-        folder
-    }
-
-    fn run(&self, line: &str) -> Output {
-        let data = std::env::var("WAYFIELD_DATA").unwrap_or_default();
-        let words = line.split(' ').map(|word| word.replace("$DATA", &data));
-        let mut program = Command::new(env!("CARGO_BIN_EXE_wayfield"));
-        program.args(words).arg("--json").current_dir(&self.0).output().unwrap()
-    }
-
-    #[track_caller]
-    fn answer(&self, line: &str) -> Value {
-        let output = self.run(line);
-        assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
     /// To four places.
     #[track_caller]
     fn length(&self, line: &str) -> f64 {
         (self.answer(line)["length"].as_f64().unwrap() * 1e4).round() / 1e4
-    }
-
-    #[track_caller]
-    fn refuses(&self, line: &str, cause: &str) {
-        let output = self.run(line);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{line}");
-        assert!(message.contains(cause), "{message}");
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.0.path().join(name)).unwrap()
     }
 }
 

@@ -74,10 +74,8 @@ impl Chart {
             points.iter().map(|at| format!("{:.3},{:.3}", at.x, at.y)).collect::<Vec<_>>().join(" ")
         };
         let size = format!(r#"width="{width}" height="{height}""#);
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" stroke="none">"#
-        )?;
+        let page = format!(r#"{size} viewBox="0 0 {width} {height}" stroke="none""#);
+        writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {page}>"#)?;
         writeln!(out, r##"<rect {size} fill="#{}"/>"##, hex(FREE))?;
         writeln!(out, r##"<path fill="#{}" fill-rule="evenodd" d=""##, hex(SOLID))?;
         solid.iter().try_for_each(|ring| writeln!(out, "M{}Z", list(ring)))?;

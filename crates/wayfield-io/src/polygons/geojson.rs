@@ -135,10 +135,8 @@ impl GeoJson {
     }
 
     fn misshapen(&self) -> Error {
-        Error::new(format!(
-            "polygon {} must be a list of rings, each a list of points, as in [[[0,0], [1,0], [0,1]]]",
-            self.polygons
-        ))
+        let form = "a list of rings, each a list of points, as in [[[0,0], [1,0], [0,1]]]";
+        Error::new(format!("polygon {} must be {form}", self.polygons))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the triangles that touch a point: a tile gives one nearby, and an exact walk does the rest.
+//! Finds the triangles that touch a point: a tile gives one nearby, and an exact walk goes on.
 
 use super::exact::Site;
 use super::mesh::{Mesh, next, previous};

@@ -40,9 +40,9 @@ pub(super) struct View {
 }
 
 impl View {
-    /// Looks round from `eye`, and gives the corners in sight, some twice.
-    /// With a `target`, it passes by the pockets that do not hold it, and gives `None` on seeing it.
-    /// It follows only the cones that `follows` accepts.
+    /// Looks round from `eye` along the cones that `follows` accepts, and gives the corners in
+    /// sight, some twice. With a `target`, it passes by the pockets that do not hold it, and gives
+    /// `None` on seeing it.
     ///
     /// Cones advance breadth first and without branches, so that their cache misses overlap.
     pub fn look(

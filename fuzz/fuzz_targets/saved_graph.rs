@@ -1,0 +1,19 @@
+//! The trees of a saved graph, behind fingerprints and a checksum that pass.
+
+#![no_main]
+
+use wayfield::visibility::{Obstacles, VisibilityGraph};
+use wayfield::{Cell, Rect};
+
+libfuzzer_sys::fuzz_target!(|trees: &[u8]| {
+    let area = Rect::new((0, 0), 4, 4);
+    let is_wall = |cell: Cell| [(2, 1), (1, 2)].contains(&(cell.x, cell.y));
+    let obstacles = Obstacles::trace(area, 0.0, is_wall).unwrap();
+    let unbaked = VisibilityGraph::new(&obstacles).unwrap().save();
+    let file = wayfield_fuzz::framed(b"GRPH", &[&unbaked[16..40], trees].concat());
+    let Ok(graph) = VisibilityGraph::load(&obstacles, &file) else { return };
+    for cell in area.cells() {
+        _ = graph.route(cell.center(), (3.5, 3.0));
+    }
+    VisibilityGraph::load(&obstacles, &graph.save()).unwrap();
+});
