@@ -1,7 +1,5 @@
 //! Exact, fast navigation for games with hordes.
 
-#![allow(dead_code, unused_imports)]
-
 mod budget;
 mod check;
 mod cost;
@@ -9,8 +7,11 @@ mod error;
 mod field;
 mod geometry;
 mod grid;
+mod kernel;
 pub mod limits;
+mod reach;
 mod saved;
+mod sight;
 mod simd;
 mod store;
 mod units;
@@ -25,4 +26,6 @@ pub use field::{
 };
 pub use geometry::{Cell, Point, Rect};
 pub use grid::{Chunk, Grid, Layer, Link, LinkId, Structure, StructureId, Tags, Terrain};
+pub use reach::Reachability;
+pub use sight::{Hit, Sight};
 pub use simd::Backend;

@@ -86,7 +86,14 @@ impl Profile {
         })
     }
 
-    fn cell_is_passable(&self, grid: &Grid, cell: Cell) -> bool {
+    /// Units for a straight step onto `cell`, by the dearest terrain covered there.
+    pub(crate) fn step_onto(&self, grid: &Grid, cell: Cell) -> Option<u32> {
+        let step = |cell| Some(self.step_units(self.multiplier(grid.terrain(cell)?)?, false));
+        self.footprint(cell).cells().try_fold(0, |dearest, cell| Some(step(cell)?.max(dearest)))
+    }
+
+    /// Whether an agent may cover this one cell.
+    pub(crate) fn cell_is_passable(&self, grid: &Grid, cell: Cell) -> bool {
         grid.terrain(cell).and_then(|terrain| self.multiplier(terrain)).is_some()
             && grid.occupant(cell).is_none_or(|(_, found)| self.passage(found) != Passage::Wall)
     }

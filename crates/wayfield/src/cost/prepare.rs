@@ -15,6 +15,12 @@ use std::array::from_fn;
 type RingBits = [u32; RING_SIDE];
 const RING_ROW: u32 = (1 << RING_SIDE) - 1;
 
+impl Window {
+    fn standable(&self) -> RingBits {
+        from_fn(|y| !(self.walls[y] | self.avoided[y]) as u32 & RING_ROW)
+    }
+}
+
 /// Scratch space for preparing tiles.
 pub(crate) struct Preparer {
     window: Box<Window>,
@@ -28,6 +34,17 @@ impl Default for Preparer {
 }
 
 impl Preparer {
+    /// The cells of the tile at `pos` that the agent can stand on, anywhere on the map.
+    pub fn standable(&mut self, grid: &Grid, rules: &Rules, pos: TilePos) -> TileBits {
+        let mut covered = Covered::default();
+        for (bits, place) in covered.as_flattened_mut().iter_mut().zip(0..) {
+            // An endless plain is taken to go on past the limit on coordinates.
+            let near = pos.offset(place % 3 - 1, place / 3 - 1);
+            near.mark(grid.bounds().unwrap_or(near.rect()), bits);
+        }
+        self.window.read(grid, rules, pos, &covered);
+        seen_toward(&self.window.standable(), (0, 0))
+    }
     /// The moves of the tile at `pos`. Cells that are not `covered` count as walls.
     pub fn prepare(
         &mut self,
@@ -38,8 +55,7 @@ impl Preparer {
     ) -> &TileCosts {
         let Self { window, costs } = self;
         window.read(grid, rules, pos, covered);
-        let standable: RingBits =
-            from_fn(|y| !(window.walls[y] | window.avoided[y]) as u32 & RING_ROW);
+        let standable = window.standable();
         costs.standable = seen_toward(&standable, (0, 0));
         costs.avoided =
             seen_toward(&from_fn(|y| (window.avoided[y] & !window.walls[y]) as u32), (0, 0));

@@ -1,6 +1,7 @@
 //! What the map means to one kind of agent.
 
 use crate::error::Result;
+use crate::geometry::Cell;
 use crate::grid::{Layer, Structure, Tags, Terrain};
 use crate::limits::MAX_AGENT_SIZE;
 use crate::{check, units};
@@ -241,6 +242,12 @@ impl Profile {
 
     pub(crate) fn takes_link(&self, tags: Tags) -> bool {
         !tags.intersects(self.refused_links)
+    }
+
+    /// The length of the straight line between two cells, as this agent measures diagonals.
+    pub(crate) fn length_between(&self, from: Cell, to: Cell) -> f64 {
+        let longer_side = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
+        if self.unit_diagonals { longer_side.into() } else { from.center().distance(to.center()) }
     }
 
     /// Units for a straight or diagonal step onto ground with this multiplier.

@@ -1,6 +1,5 @@
 //! Reading many cells at once, and facts about the whole field.
 
-use super::kernel::MoveTile;
 use super::site::{Site, Slot};
 use super::solution::{Solution, State};
 use super::{Field, Step};
@@ -9,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, index_in_tile, tile_parts};
 use crate::geometry::{Cell, Rect};
+use crate::kernel::MoveTile;
 use crate::units::{self, NEVER};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

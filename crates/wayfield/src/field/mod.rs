@@ -8,13 +8,13 @@ mod explain;
 mod export;
 mod goal;
 mod index;
-mod kernel;
 mod lookup;
 mod request;
 mod site;
 mod solution;
 mod solver;
 mod step;
+mod straight;
 mod update;
 mod way_out;
 

@@ -1,12 +1,12 @@
 //! What a field has prepared about one tile: its moves, its goals and its links.
 
-use super::kernel::{CostTile, NO_COSTS};
 use super::request::Inputs;
 use super::{Destination, GoalId};
 use crate::cost::{Flow, TileCosts};
 use crate::geometry::tile::{TileBits, TilePos, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Link;
+use crate::kernel::{CostTile, NO_COSTS};
 use crate::store::Item;
 use crate::units::{self, NEVER};
 

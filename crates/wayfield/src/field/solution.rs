@@ -2,13 +2,13 @@
 
 use super::coverage::Coverage;
 use super::index::Index;
-use super::kernel::{CostTile, Improved, MoveTile, NO_COSTS, Ring};
 use super::request::Inputs;
 use super::site::{NO_SLOT, Site, Slot};
 use crate::geometry::direction::{OFFSETS, opposite};
 use crate::geometry::tile::{TileBits, TilePos, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, Layer};
+use crate::kernel::{CostTile, Improved, MoveTile, NO_COSTS, Ring};
 use crate::simd::prefetch;
 use crate::store::{Revision, Tree};
 use crate::units::{HIGHEST, NEVER};

@@ -15,8 +15,6 @@ pub use kinds::{Layer, Tags, Terrain};
 pub use links::{Link, LinkId};
 pub use structure::{Structure, StructureId};
 
-pub(crate) use penalties::PenaltyTile;
-
 use crate::check;
 use crate::error::Result;
 use crate::geometry::Rect;

@@ -17,6 +17,11 @@ impl Grid {
         })
     }
 
+    /// The tiles that hold anything but the background, in no particular order.
+    pub(crate) fn stored_tiles(&self) -> impl Iterator<Item = TilePos> {
+        self.tiles.iter().map(|(pos, _)| pos)
+    }
+
     /// Gives a cell, or every cell of a rectangle, one terrain.
     ///
     /// # Errors

@@ -2,11 +2,11 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::field::kernel::{MoveTile, best_moves};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Basis, Solution, State, ring};
 use crate::geometry::direction::SOUTH;
 use crate::geometry::tile::{AREA, TilePos};
+use crate::kernel::{MoveTile, best_moves};
 use crate::simd::{Simd, Task, prefetch};
 use crate::units::HIGHEST;
 

@@ -16,11 +16,11 @@ mod spread;
 mod too_far;
 mod withdraw;
 
-use super::kernel::Walk;
 use super::request::Inputs;
 use super::site::Slot;
 use super::solution::{Solution, State};
 use crate::budget::{Meter, Paused};
+use crate::kernel::Walk;
 use crate::simd::Backend;
 use queue::Queue;
 

@@ -6,11 +6,11 @@ use crate::budget::{Effort, Meter, Paused};
 use crate::cost::{Covered, Preparer};
 use crate::field::coverage::Coverage;
 use crate::field::index::Index;
-use crate::field::kernel::Improved;
 use crate::field::request::Inputs;
 use crate::field::site::{Hops, Seeds, Site, Slot};
 use crate::field::solution::Solution;
 use crate::geometry::tile::{TileBits, TilePos};
+use crate::kernel::Improved;
 use std::array::from_fn;
 
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::field::kernel::{corner_index, edge, offers, take_offers};
 use crate::field::site::{Seeds, Slot};
 use crate::field::solution::{Solution, State, ring};
 use crate::geometry::direction::{SOUTH_EAST, opposite};
 use crate::geometry::tile::has_bit;
+use crate::kernel::{corner_index, edge, offers, take_offers};
 use crate::simd::{Row, Simd, Task};
 use crate::units::NEVER;
 

@@ -5,13 +5,13 @@ use super::{Options, Phase, Solver, mark, touch};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::Kind;
 use crate::field::index::Index;
-use crate::field::kernel::{
-    Improved, Scratch, Sides, Walk, capped, corner_index, offers, relax, take_offers,
-};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, State};
 use crate::geometry::direction::*;
 use crate::geometry::tile::{SIDE, TilePos, has_bit, index_in_tile};
+use crate::kernel::{
+    Improved, Scratch, Sides, Walk, capped, corner_index, offers, relax, take_offers,
+};
 use crate::simd::{Row, Simd, Task, prefetch};
 use crate::units::NEVER;
 

@@ -5,11 +5,11 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::field::kernel::{Improved, erase, unsupported};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, ring};
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{SIDE, TileBits, TilePos, has_bit};
+use crate::kernel::{Improved, erase, unsupported};
 use crate::simd::{Simd, Task};
 use crate::units::NEVER;
 

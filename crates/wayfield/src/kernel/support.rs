@@ -11,7 +11,7 @@ use crate::units::NEVER;
 /// The cells whose cost no longer comes from a goal, from the cells `kept`, or from beyond the
 /// tile. Both sets are bit `y` of word `x`.
 #[inline(always)]
-pub(in crate::field) fn unsupported<S: Simd>(
+pub(crate) fn unsupported<S: Simd>(
     ring: &Ring<'_>,
     costs: &TileCosts,
     goals: &CostTile,
@@ -38,7 +38,7 @@ pub(in crate::field) fn unsupported<S: Simd>(
 
 /// Takes the cost from the cells `lost`, and returns the lowest of those costs.
 #[inline(always)]
-pub(in crate::field) fn erase<S: Simd>(tile: &mut CostTile, lost: &TileBits) -> u32 {
+pub(crate) fn erase<S: Simd>(tile: &mut CostTile, lost: &TileBits) -> u32 {
     let lost = S::widen(Row::load(lost));
     let mut lowest = S::Wide::splat(NEVER);
     for (y, stored) in tile.0.iter_mut().enumerate() {

@@ -9,12 +9,12 @@ mod support;
 mod sweep;
 mod weights;
 
-pub(super) use border::{Improved, capped, corner_index, edge, offers, take_offers};
-pub(super) use corridor::Walk;
-pub(super) use moves::{MoveTile, best_moves};
-pub(super) use relax::{Scratch, Sides, relax};
-pub(super) use ring::Ring;
-pub(super) use support::{erase, unsupported};
+pub(crate) use border::{Improved, capped, corner_index, edge, offers, take_offers};
+pub(crate) use corridor::Walk;
+pub(crate) use moves::{MoveTile, best_moves};
+pub(crate) use relax::{Scratch, Sides, relax};
+pub(crate) use ring::Ring;
+pub(crate) use support::{erase, unsupported};
 
 use crate::geometry::tile::{AREA, SIDE};
 use crate::units::NEVER;
@@ -22,9 +22,9 @@ use crate::units::NEVER;
 /// The stored cost of each cell of a tile.
 #[derive(Clone, PartialEq)]
 #[repr(align(64))]
-pub(super) struct CostTile(pub [[u32; SIDE]; SIDE]);
+pub(crate) struct CostTile(pub [[u32; SIDE]; SIDE]);
 
-pub(super) static NO_COSTS: CostTile = CostTile([[NEVER; SIDE]; SIDE]);
+pub(crate) static NO_COSTS: CostTile = CostTile([[NEVER; SIDE]; SIDE]);
 
 impl CostTile {
     #[inline(always)]

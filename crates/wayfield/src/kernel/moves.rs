@@ -11,7 +11,7 @@ use crate::simd::{Row, Simd};
 /// A word for each column, made of four sets of 16 cells: the three bits of the direction, and
 /// whether there is one. A cell has none if it stays, takes a link, or has no cost.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::field) struct MoveTile(pub [u64; SIDE]);
+pub(crate) struct MoveTile(pub [u64; SIDE]);
 
 impl MoveTile {
     #[inline(always)]
@@ -25,7 +25,7 @@ impl MoveTile {
 
 /// `uncapped` says that no cost was dropped anywhere in the field.
 #[inline(always)]
-pub(in crate::field) fn best_moves<S: Simd>(
+pub(crate) fn best_moves<S: Simd>(
     ring: &Ring<'_>,
     costs: &TileCosts,
     goals: Option<&CostTile>,

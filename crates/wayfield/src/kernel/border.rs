@@ -10,7 +10,7 @@ use crate::units::NEVER;
 
 /// The span of the costs that fell since a tile was last settled.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::field) struct Improved {
+pub(crate) struct Improved {
     pub lowest: u32,
     pub highest: u32,
 }
@@ -47,7 +47,7 @@ const fn is_column(side: usize) -> bool {
 
 /// The cell in the corner that a diagonal direction points to.
 #[inline(always)]
-pub(in crate::field) const fn corner_index(direction: usize) -> usize {
+pub(crate) const fn corner_index(direction: usize) -> usize {
     match direction {
         NORTH_WEST => 0,
         NORTH_EAST => SIDE - 1,
@@ -58,7 +58,7 @@ pub(in crate::field) const fn corner_index(direction: usize) -> usize {
 
 /// The costs along one side.
 #[inline(always)]
-pub(in crate::field) fn edge<S: Simd>(tile: &CostTile, side: usize) -> S::Wide {
+pub(crate) fn edge<S: Simd>(tile: &CostTile, side: usize) -> S::Wide {
     if !is_column(side) {
         return Row::load(&tile.0[line_number(side)]);
     }
@@ -71,7 +71,7 @@ pub(in crate::field) fn edge<S: Simd>(tile: &CostTile, side: usize) -> S::Wide {
 
 /// What the cells along `side` could draw from the neighbour's cells `beyond` it.
 #[inline(always)]
-pub(in crate::field) fn offers<S: Simd>(
+pub(crate) fn offers<S: Simd>(
     costs: &TileCosts,
     side: usize,
     beyond: S::Wide,
@@ -87,7 +87,7 @@ pub(in crate::field) fn offers<S: Simd>(
 }
 
 #[inline(always)]
-pub(in crate::field) fn capped<R: Row>(costs: R, cap: u32) -> R {
+pub(crate) fn capped<R: Row>(costs: R, cap: u32) -> R {
     costs.or(R::splat(cap + 1).at_most(costs))
 }
 
@@ -121,11 +121,7 @@ fn edge_weights<S: Simd>(costs: &TileCosts, side: usize, direction: usize) -> S:
 
 /// Lowers the cells along `side` to the offers that beat them.
 #[inline(always)]
-pub(in crate::field) fn take_offers<S: Simd>(
-    tile: &mut CostTile,
-    side: usize,
-    offers: S::Wide,
-) -> Improved {
+pub(crate) fn take_offers<S: Simd>(tile: &mut CostTile, side: usize, offers: S::Wide) -> Improved {
     let old = edge::<S>(tile, side);
     let new = old.min(offers);
     if new.xor(old).is_zero() {

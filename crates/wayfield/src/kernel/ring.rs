@@ -6,7 +6,7 @@ use crate::geometry::direction::*;
 use crate::geometry::tile::SIDE;
 use crate::simd::{Row, Simd};
 
-pub(in crate::field) struct Ring<'a> {
+pub(crate) struct Ring<'a> {
     pub middle: &'a CostTile,
     /// By direction.
     pub around: [&'a CostTile; 8],

@@ -10,7 +10,7 @@ use crate::simd::{Row, Simd};
 
 /// Scratch space, and what a walk leaves behind.
 #[derive(Default)]
-pub(in crate::field) struct Walk {
+pub(crate) struct Walk {
     /// Cells to go on from, each with the directions that are left to try.
     open: Vec<(u8, u8)>,
     /// Steps over the border: the direction, the cell of the neighbouring tile, and its new cost.

@@ -14,7 +14,7 @@ use crate::simd::{Row, Simd};
 use crate::units::{HIGHEST, NEVER};
 
 /// Room for a tile's weights.
-pub(in crate::field) struct Scratch<S: Simd> {
+pub(crate) struct Scratch<S: Simd> {
     narrow: [[S::Narrow; SIDE]; 8],
     wide: [[S::Wide; SIDE]; 8],
 }
@@ -27,7 +27,7 @@ impl<S: Simd> Scratch<S> {
 }
 
 /// What a settled tile has for its neighbours, by side. Costs that did not change may be too high.
-pub(in crate::field) enum Sides<R> {
+pub(crate) enum Sides<R> {
     /// What the cells beyond each side can draw from it, not yet capped.
     Offers([R; 4]),
     /// The tile's own costs, where only the neighbour knows what its cells pay.
@@ -37,7 +37,7 @@ pub(in crate::field) enum Sides<R> {
 /// Lowers the tile's costs until no move within it lowers any more. The tile was in that state but
 /// for the `improved` cells. Costs above `cap` are dropped.
 #[inline(always)]
-pub(in crate::field) fn relax<S: Simd>(
+pub(crate) fn relax<S: Simd>(
     tile: &mut CostTile,
     costs: &TileCosts,
     improved: Improved,

@@ -1,0 +1,9 @@
+//! The grid, and the questions that it answers without a field.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod edits;
+mod finding;
+mod reachability;
+mod sight;
