@@ -1,8 +1,17 @@
 //! Exact, fast navigation for games with hordes.
+//!
+//! A [`Grid`] holds the map, a [`Profile`] says what the map means to one kind of agent, and a
+//! [`Field`] tells every such agent where to go next. Edit the grid freely: [`Field::update`]
+//! repairs only what changed. [`Sight`] and [`Reachability`] answer other questions about the same
+//! grid.
+//!
+//! Costs are in cells of walking. Answers have the same bits on every machine, and no input makes
+//! the library panic: what it cannot take gets an [`Error`].
 
 mod budget;
 mod check;
 mod cost;
+pub mod crowd;
 mod error;
 mod field;
 mod geometry;

@@ -1,0 +1,1 @@
+//! Agents that move by fields, tables and routes.
