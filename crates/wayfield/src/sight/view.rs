@@ -62,12 +62,14 @@ impl Quarter<'_> {
         for column in first_column..=self.radius as i32 + 1 {
             let far = f64::from(column + 1) - depth;
             let near = (far - 1.0).max(0.0);
+            // What falls on this column, before its own cells take their share.
+            let lit = (low, high);
             let first_row = ((low * near).min(low * far) + side - SLACK * 1e3).floor() as i32;
             let last_row = ((high * near).max(high * far) + side + SLACK * 1e3).floor() as i32;
             for row in (first_row..=last_row).filter(|_| far > 0.0) {
                 let (cell, bottom) = (self.cell(column, row), f64::from(row) - side);
                 if !self.sight.blocks(cell, &[self.exempt]) {
-                    self.look_at_centre(cell, (bottom + 0.5, far - 0.5), (low, high));
+                    self.look_at_centre(cell, (bottom + 0.5, far - 0.5), lit);
                     continue;
                 }
                 let [near_low, near_high] = [bottom, bottom + 1.0].map(|edge| slope(edge, near));
@@ -75,7 +77,7 @@ impl Quarter<'_> {
                 let is_flanked = row != 0
                     && self.sight.blocks(self.cell(column, row - row.signum()), &[self.exempt]);
                 let face = if is_flanked { (near_low, near_high) } else { shadow };
-                if face.1.min(high) - face.0.max(low) > SLACK {
+                if face.1.min(lit.1) - face.0.max(lit.0) > SLACK {
                     self.add(cell);
                 }
                 if low <= high + SLACK && shadow.0 < high + SLACK && low < shadow.1 {

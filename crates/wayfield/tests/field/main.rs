@@ -3,6 +3,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cases;
+mod endless;
 mod exact;
+mod frames;
+mod reading;
+mod refusals;
 mod repair;
 mod setup;
+mod straight;
+#[cfg(feature = "threads")]
+mod threads;
