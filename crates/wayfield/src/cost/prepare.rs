@@ -74,15 +74,17 @@ impl Preparer {
             }
             None => weigh_moves(window, rules, &mut enters, costs),
         }
-        let by_row = from_fn(|direction| allowed_toward(direction, &standable, &enters, rules));
-        if costs.kind == Kind::Plain && by_row == Allowed::ALL.by_row {
+        let has_diagonals = rules.profile.get_diagonals() != Diagonals::None;
+        if costs.kind == Kind::Plain && has_diagonals && standable == [RING_ROW; RING_SIDE] {
             costs.kind = Kind::Open;
-        } else {
-            **costs.allowed.get_or_insert_with(|| Box::new(Allowed::NONE)) =
-                Allowed { by_row, by_column: transposed(&by_row) };
-            costs.is_corridors =
-                costs.kind == Kind::Plain && is_corridors(&by_row, &costs.standable);
+            return costs;
         }
+        let allowed = costs.allowed.get_or_insert_with(|| Box::new(Allowed::NONE));
+        let enters = (!window.built.is_empty()).then_some(&enters);
+        allow_moves(&standable, enters, rules, &mut allowed.by_row);
+        allowed.by_column = transposed(&allowed.by_row);
+        costs.is_corridors =
+            costs.kind == Kind::Plain && is_corridors(&allowed.by_row, &costs.standable);
         costs
     }
 }
@@ -95,37 +97,56 @@ fn is_corridors(allowed: &[TileBits; 8], standable: &TileBits) -> bool {
 }
 
 /// For each cell of the tile, the bit of the position `(dx, dy)` away.
-#[inline]
+#[inline(always)]
 fn seen_toward(bits: &RingBits, (dx, dy): (i32, i32)) -> TileBits {
-    from_fn(|y| (bits[y + (1 + dy) as usize] >> (1 + dx)) as u16)
+    let mut seen = [0; SIDE];
+    for (seen, row) in seen.iter_mut().zip(&bits[(1 + dy) as usize..]) {
+        *seen = (row >> (1 + dx)) as u16;
+    }
+    seen
 }
 
-fn allowed_toward(
-    direction: usize,
-    standable: &RingBits,
-    enters: &[RingBits; 8],
-    rules: &Rules,
-) -> TileBits {
-    let (own, other) = (seen_toward(standable, (0, 0)), seen_toward(standable, OFFSETS[direction]));
-    if !is_diagonal(direction) {
-        return from_fn(|y| own[y] & other[y]);
+#[inline(always)]
+fn combined(mut a: TileBits, b: TileBits, combine: impl Fn(u16, u16) -> u16) -> TileBits {
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = combine(*a, b);
     }
-    let (mover, heading) = match rules.flow {
-        Flow::Inward => ((0, 0), OFFSETS[direction]),
-        Flow::Outward => (OFFSETS[direction], OFFSETS[opposite(direction)]),
-    };
-    let sides =
-        [if heading.0 > 0 { EAST } else { WEST }, if heading.1 > 0 { SOUTH } else { NORTH }];
-    let [across, down] = sides.map(|side| -> TileBits {
-        let there = seen_toward(standable, (mover.0 + OFFSETS[side].0, mover.1 + OFFSETS[side].1));
-        let entering = seen_toward(&enters[side], mover);
-        from_fn(|y| there[y] & !entering[y])
-    });
-    match rules.profile.get_diagonals() {
-        Diagonals::Strict => from_fn(|y| own[y] & other[y] & across[y] & down[y]),
-        Diagonals::Loose => from_fn(|y| own[y] & other[y] & (across[y] | down[y])),
-        Diagonals::Always => from_fn(|y| own[y] & other[y]),
-        Diagonals::None => [0; SIDE],
+    a
+}
+
+/// Finds, for each direction, the cells that may draw from it.
+fn allow_moves(
+    standable: &RingBits,
+    enters: Option<&[RingBits; 8]>,
+    rules: &Rules,
+    allowed: &mut [TileBits; 8],
+) {
+    let own = seen_toward(standable, (0, 0));
+    for (cells, offset) in allowed.iter_mut().zip(OFFSETS) {
+        *cells = combined(own, seen_toward(standable, offset), |own, other| own & other);
+    }
+    for direction in SOUTH_EAST..8 {
+        // A side cell is one that the cell may draw from, unless the mover enters a structure there.
+        let (dx, dy) = OFFSETS[direction];
+        let sides = [if dx > 0 { EAST } else { WEST }, if dy > 0 { SOUTH } else { NORTH }];
+        let mut free = [allowed[sides[0]], allowed[sides[1]]];
+        for (side, free) in free.iter_mut().enumerate() {
+            let entering = match (enters, rules.flow) {
+                (None, _) => continue,
+                (Some(enters), Flow::Inward) => seen_toward(&enters[sides[side]], (0, 0)),
+                (Some(enters), Flow::Outward) => {
+                    seen_toward(&enters[opposite(sides[1 - side])], (dx, dy))
+                }
+            };
+            *free = combined(*free, entering, |there, entering| there & !entering);
+        }
+        let passable = match rules.profile.get_diagonals() {
+            Diagonals::Strict => combined(free[0], free[1], |a, b| a & b),
+            Diagonals::Loose => combined(free[0], free[1], |a, b| a | b),
+            Diagonals::Always => own,
+            Diagonals::None => [0; SIDE],
+        };
+        allowed[direction] = combined(allowed[direction], passable, |a, b| a & b);
     }
 }
 
@@ -228,14 +249,28 @@ fn row_toward(bits: &RingBits, y: usize, direction: usize) -> u32 {
 
 /// Transposes eight squares of bits at once, by swapping ever smaller blocks.
 fn transposed(squares: &[TileBits; 8]) -> [TileBits; 8] {
-    let mut rows: [[u16; 8]; SIDE] = from_fn(|y| from_fn(|square| squares[square][y]));
-    for (apart, low_columns) in [(8, 0x00ff), (4, 0x0f0f), (2, 0x3333), (1, 0x5555)] {
-        for y in (0..SIDE).filter(|y| y & apart == 0) {
-            let (upper, lower) = (rows[y], rows[y + apart]);
-            let swap: [u16; 8] = from_fn(|i| (upper[i] >> apart ^ lower[i]) & low_columns);
-            rows[y] = from_fn(|i| upper[i] ^ swap[i] << apart);
-            rows[y + apart] = from_fn(|i| lower[i] ^ swap[i]);
+    let mut rows = [[0; 8]; SIDE];
+    for (square, bits) in squares.iter().enumerate() {
+        rows.iter_mut().zip(bits).for_each(|(row, &bits)| row[square] = bits);
+    }
+    swap_blocks::<8>(&mut rows, 0x00ff);
+    swap_blocks::<4>(&mut rows, 0x0f0f);
+    swap_blocks::<2>(&mut rows, 0x3333);
+    swap_blocks::<1>(&mut rows, 0x5555);
+    let mut squares = [[0; SIDE]; 8];
+    for (square, bits) in squares.iter_mut().enumerate() {
+        bits.iter_mut().zip(&rows).for_each(|(bits, row)| *bits = row[square]);
+    }
+    squares
+}
+
+#[inline(always)]
+fn swap_blocks<const SIZE: usize>(rows: &mut [[u16; 8]; SIDE], low_columns: u16) {
+    for pair in rows.chunks_exact_mut(2 * SIZE) {
+        let (upper, lower) = pair.split_at_mut(SIZE);
+        for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            let swap = (*upper >> SIZE ^ *lower) & low_columns;
+            (*upper, *lower) = (*upper ^ swap << SIZE, *lower ^ swap);
         }
     }
-    from_fn(|square| from_fn(|y| rows[y][square]))
 }

@@ -4,7 +4,7 @@ use super::footing::weigh;
 use super::tile_costs::RING_SIDE;
 use super::{Flow, Profile};
 use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos};
-use crate::grid::{Grid, GridTile, Terrain, VACANT};
+use crate::grid::{Grid, GridTile, Palette, Terrain, VACANT};
 use crate::limits::MAX_AGENT_SIZE;
 use crate::units::{self, NEVER};
 use std::ops::Range;
@@ -73,7 +73,7 @@ pub(super) struct Built {
 /// What an agent meets at each position of a tile and its ring.
 pub(super) struct Window {
     side: usize,
-    terrain: [[Terrain; WIDEST]; WIDEST],
+
     pub walls: Bits,
     pub avoided: Bits,
     /// The price of every step, if there is only one. The `steps` are not filled in then.
@@ -120,7 +120,7 @@ impl Window {
         let values = [[0; WIDEST]; WIDEST];
         Self {
             side: 0,
-            terrain: [[Terrain::GROUND; WIDEST]; WIDEST],
+
             walls: [0; WIDEST],
             avoided: [0; WIDEST],
             only_steps: None,
@@ -137,40 +137,109 @@ impl Window {
         self.side = RING_SIDE + size - 1;
         self.built.clear();
         (self.has_thick, self.has_penalties) = (size > 1, false);
-        self.read_coverage(covered);
-        let background = GridTile { terrain: [grid.background(); AREA], structures: None };
+        let mut tiles = [[None; 3]; 3];
+        for (tile, place) in tiles.as_flattened_mut().iter_mut().zip(0..) {
+            *tile = grid.tile(pos.offset(place % 3 - 1, place / 3 - 1));
+        }
+        self.only_steps = self.read_one_price(&tiles, grid.background(), rules, covered);
+        if self.only_steps.is_none() {
+            self.avoided.fill(0);
+            self.wall_off_all_but(covered);
+        }
+
         let spans = spans(self.side);
-        for down in &spans {
-            for across in &spans {
-                let pos = pos.offset(across.tile, down.tile);
-                let tile = grid.tile(pos).unwrap_or(&background);
-                self.read_terrain(tile, down, across);
-                self.read_structures(grid, &rules.profile, tile, down, across);
-                self.read_penalties(grid, &rules.profile, pos, down, across);
+        for (down, tiles) in spans.iter().zip(tiles) {
+            for (across, tile) in spans.iter().zip(tiles) {
+                if self.only_steps.is_none() {
+                    let background = [grid.background(); AREA];
+                    self.read_prices(
+                        tile.map_or(&background, |tile| &tile.terrain),
+                        rules,
+                        down,
+                        across,
+                    );
+                }
+                if let Some(structures) = tile.and_then(|tile| tile.structures.as_deref()) {
+                    self.read_structures(grid, &rules.profile, structures, down, across);
+                }
+                self.read_penalties(
+                    grid,
+                    &rules.profile,
+                    pos.offset(across.tile, down.tile),
+                    down,
+                    across,
+                );
             }
         }
-        self.price_terrain(rules);
         if size > 1 {
             self.widen(size);
         }
     }
 
-    fn read_coverage(&mut self, covered: &Covered) {
-        for y in 0..self.side {
-            let (tiles, row) = (&covered[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
-            let [west, middle, east] = tiles.each_ref().map(|bits| u64::from(bits[row]));
-            self.walls[y] = !(west >> (SIDE - 1) | middle << 1 | east << (SIDE + 1));
+    /// Reads the terrain a whole kind at a time, if all that can be walked on has one price.
+    fn read_one_price(
+        &mut self,
+        tiles: &[[Option<&GridTile>; 3]; 3],
+        background: Terrain,
+        rules: &Rules,
+        covered: &Covered,
+    ) -> Option<Steps> {
+        let (background, spans) = (Palette::all(background), spans(self.side));
+        let (mut clear, mut avoided, mut any_avoided, mut price) =
+            (*covered, Covered::default(), false, None);
+        for (y, down) in spans.iter().enumerate() {
+            for (x, across) in spans.iter().enumerate() {
+                for (kind, cells) in
+                    tiles[y][x].map_or(&background, |tile| &tile.palette).kinds()?
+                {
+                    match rules.steps(*kind) {
+                        WALL => clear[y][x]
+                            .iter_mut()
+                            .zip(cells)
+                            .for_each(|(row, walls)| *row &= !walls),
+                        AVOIDED => {
+                            avoided[y][x]
+                                .iter_mut()
+                                .zip(cells)
+                                .for_each(|(row, cells)| *row |= cells);
+                            any_avoided = true;
+                        }
+                        steps if price == Some(steps) || !is_in_window(cells, down, across) => {}
+                        steps => price.replace(steps).is_none().then_some(())?,
+                    }
+                }
+            }
         }
+        self.wall_off_all_but(&clear);
+        self.avoided.fill(0);
+        if any_avoided {
+            join(&avoided, &mut self.avoided[..self.side]);
+        }
+        Some(price.unwrap_or(WALL))
     }
 
-    fn read_terrain(&mut self, tile: &GridTile, down: &Span, across: &Span) {
-        for_each_run(down, across, &tile.terrain, |y, xs, run| match run {
-            // Copies of a known length need no call.
-            [one] => self.terrain[y][xs.start] = *one,
-            _ if run.len() == SIDE => {
-                self.terrain[y][xs.start..][..SIDE].copy_from_slice(&run[..SIDE])
+    fn wall_off_all_but(&mut self, clear: &Covered) {
+        join(clear, &mut self.walls[..self.side]);
+        self.walls[..self.side].iter_mut().for_each(|row| *row = !*row);
+    }
+
+    fn read_prices(
+        &mut self,
+        terrain: &[Terrain; AREA],
+        rules: &Rules,
+        down: &Span,
+        across: &Span,
+    ) {
+        for_each_run(down, across, terrain, |y, xs, run| {
+            let (mut unpriced, mut avoided) = (0, 0);
+            for (x, &terrain) in xs.zip(run) {
+                let steps = rules.steps(terrain);
+                [self.steps[0][y][x], self.steps[1][y][x]] = steps;
+                unpriced |= u64::from(steps[0] == 0) << x;
+                avoided |= u64::from(steps == AVOIDED) << x;
             }
-            _ => self.terrain[y][xs].copy_from_slice(run),
+            self.walls[y] |= unpriced & !avoided;
+            self.avoided[y] |= avoided;
         });
     }
 
@@ -178,11 +247,10 @@ impl Window {
         &mut self,
         grid: &Grid,
         profile: &Profile,
-        tile: &GridTile,
+        structures: &[u32; AREA],
         down: &Span,
         across: &Span,
     ) {
-        let Some(structures) = &tile.structures else { return };
         for_each_run(down, across, structures, |y, xs, run| {
             for (x, &index) in xs.zip(run).filter(|&(_, &index)| index != VACANT) {
                 let Some((_, structure)) = grid.structure_by_index(index) else { continue };
@@ -219,52 +287,6 @@ impl Window {
         }
     }
 
-    fn price_terrain(&mut self, rules: &Rules) {
-        self.avoided.fill(0);
-        self.only_steps = self.sort_by_kind(rules);
-        if self.only_steps.is_some() {
-            return;
-        }
-        for y in 0..self.side {
-            let (mut unpriced, mut avoided) = (0, 0);
-            for (x, &terrain) in self.terrain[y][..self.side].iter().enumerate() {
-                let steps = rules.steps(terrain);
-                [self.steps[0][y][x], self.steps[1][y][x]] = steps;
-                unpriced |= u64::from(steps[0] == 0) << x;
-                avoided |= u64::from(steps == AVOIDED) << x;
-            }
-            self.walls[y] |= unpriced & !avoided;
-            self.avoided[y] |= avoided;
-        }
-    }
-
-    /// Takes the cells a whole terrain at a time, for as long as all that can be walked on have
-    /// one price. Most tiles hold only two or three kinds.
-    fn sort_by_kind(&mut self, rules: &Rules) -> Option<Steps> {
-        const MOST_KINDS: usize = 6;
-        let mut unsorted = self.walls.map(|walls| !walls & ((1 << self.side) - 1));
-        let mut price = None;
-        for _ in 0..=MOST_KINDS {
-            let Some(first) = unsorted[..self.side].iter().position(|&row| row != 0) else {
-                return Some(price.unwrap_or(WALL));
-            };
-            let kind = self.terrain[first][unsorted[first].trailing_zeros() as usize];
-            let steps = rules.steps(kind);
-            if steps[0] > 0 && *price.get_or_insert(steps) != steps {
-                return None;
-            }
-            for (y, row) in
-                unsorted.iter_mut().enumerate().take(self.side).filter(|(_, row)| **row != 0)
-            {
-                let cells = *row & matching(&self.terrain[y], kind, self.side);
-                *row &= !cells;
-                self.walls[y] |= if steps == WALL { cells } else { 0 };
-                self.avoided[y] |= if steps == AVOIDED { cells } else { 0 };
-            }
-        }
-        None
-    }
-
     /// Gives each position the worst of the cells that a wide agent covers there.
     fn widen(&mut self, size: usize) {
         for bits in [&mut self.walls, &mut self.avoided] {
@@ -282,15 +304,21 @@ impl Window {
     }
 }
 
-/// A bit for each of at least the first `count` cells that has this terrain.
+/// Lays the bits of nine tiles side by side, as the window's rows.
 #[inline]
-fn matching(row: &[Terrain; WIDEST], kind: Terrain, count: usize) -> u64 {
-    let sixteen = |cells: &[Terrain]| {
-        let bits = cells.iter().enumerate().map(|(x, &cell)| u16::from(cell == kind) << x);
-        u64::from(bits.fold(0, |all, bit| all | bit))
-    };
-    let rest = (SIDE..count).fold(0, |all, x| all | u64::from(row[x] == kind) << x);
-    sixteen(&row[..SIDE]) | rest
+fn join(tiles: &Covered, rows: &mut [u64]) {
+    for (y, row) in rows.iter_mut().enumerate() {
+        let (tiles, y) = (&tiles[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
+        let [west, middle, east] = [tiles[0][y], tiles[1][y], tiles[2][y]];
+        *row =
+            u64::from(west) >> (SIDE - 1) | u64::from(middle) << 1 | u64::from(east) << (SIDE + 1);
+    }
+}
+
+fn is_in_window(cells: &TileBits, down: &Span, across: &Span) -> bool {
+    let columns =
+        cells[down.in_tile..][..down.in_window.len()].iter().fold(0, |all, row| all | row);
+    columns >> across.in_tile << (SIDE - across.in_window.len()) != 0
 }
 
 fn spread_highest(values: &mut Values, size: usize) {

@@ -124,6 +124,14 @@ impl State {
         }
     }
 
+    pub fn has_memory(&self) -> bool {
+        self.tile.is_some()
+    }
+
+    pub fn allocate(&mut self) {
+        self.tile.get_or_insert_with(new_tile);
+    }
+
     /// Leaves the tile with no costs, and out of the queue.
     #[inline(always)]
     pub fn clear(&mut self) {
@@ -248,7 +256,7 @@ impl Solution {
     }
 
     pub fn is_released(&self, slot: Slot) -> bool {
-        !self.sites[slot as usize].is_used() && self.states[slot as usize].tile.is_none()
+        !self.sites[slot as usize].is_used() && !self.states[slot as usize].has_memory()
     }
 
     /// Tells the tiles `around` a place which slot is there now.

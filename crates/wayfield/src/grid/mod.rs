@@ -4,6 +4,7 @@ mod chunk;
 mod find;
 mod kinds;
 mod links;
+mod palette;
 mod penalties;
 mod save;
 mod structure;
@@ -14,6 +15,8 @@ pub use chunk::Chunk;
 pub use kinds::{Layer, Tags, Terrain};
 pub use links::{Link, LinkId};
 pub use structure::{Structure, StructureId};
+
+pub(crate) use palette::Palette;
 
 use crate::check;
 use crate::error::Result;
@@ -57,6 +60,7 @@ pub struct Grid {
 #[derive(Clone, Debug)]
 pub(crate) struct GridTile {
     pub terrain: [Terrain; AREA],
+    pub palette: Palette,
     /// The index of the structure in each cell, or [`VACANT`].
     pub structures: Option<Box<[u32; AREA]>>,
 }
@@ -143,11 +147,16 @@ impl Grid {
     /// Changes a tile, and frees it if only the background is left.
     fn edit_tile(&mut self, pos: TilePos, edit: impl FnOnce(&mut GridTile)) {
         let background = self.background;
-        let blank = || GridTile { terrain: [background; AREA], structures: None };
+        let blank = || GridTile {
+            terrain: [background; AREA],
+            palette: Palette::all(background),
+            structures: None,
+        };
         self.tiles.edit(pos, blank, |tile| {
             edit(tile);
             tile.structures.take_if(|cells| **cells == [VACANT; AREA]);
-            tile.structures.is_none() && tile.terrain.iter().all(|&kind| kind == background)
+            tile.structures.is_none()
+                && matches!(tile.palette.kinds(), Some([(kind, _)]) if *kind == background)
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Reading and painting terrain.
 
-use super::{Grid, Tags, Terrain};
+use super::{Grid, Palette, Tags, Terrain};
 use crate::check;
 use crate::error::Result;
 use crate::geometry::tile::{AREA, SIDE, TilePos, index_in_tile, tile_parts};
@@ -64,7 +64,7 @@ impl Grid {
                 }
             }
             if new != old {
-                self.edit_tile(pos, |tile| tile.terrain = new);
+                self.edit_tile(pos, |tile| (tile.terrain, tile.palette) = (new, Palette::of(&new)));
             }
         }
         Ok(())

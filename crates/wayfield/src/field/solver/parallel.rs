@@ -5,7 +5,7 @@
 
 use super::finish::FindAll;
 use super::queue::Queue;
-use super::refresh::{Readers, coverage_by};
+use super::refresh::{Readers, covered_around};
 use super::spread::{Offer, Spread, Tally};
 use super::{Options, Solver};
 use crate::budget::{Budget, Meter};
@@ -48,16 +48,12 @@ fn run_length(solution: &Solution) -> usize {
 /// Reads every tile anew.
 pub(super) fn refresh(solution: &mut Solution, inputs: Inputs<'_>) {
     let covered: Vec<_> = solution.sites.iter().map(|site| site.covered).collect();
-    let (length, index, states) = (run_length(solution), &solution.index, &solution.states);
+    let (length, states) = (run_length(solution), &solution.states);
     solution.sites.par_chunks_mut(length).zip(states.par_chunks(length)).for_each(
         |(sites, states)| {
             let mut readers = Readers::default();
             for (site, _) in sites.iter_mut().zip(states).filter(|(_, state)| state.marks != 0) {
-                readers.read(
-                    inputs,
-                    site,
-                    Some(&coverage_by(index, site.pos, |slot| covered[slot])),
-                );
+                readers.read(inputs, site, Some(&covered_around(site, |slot| covered.get(slot))));
             }
         },
     );

@@ -5,13 +5,13 @@ use super::{Job, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::{Covered, Preparer};
 use crate::field::coverage::Coverage;
-use crate::field::index::Index;
+
 use crate::field::request::Inputs;
 use crate::field::site::{Hops, Seeds, Site, Slot};
 use crate::field::solution::Solution;
-use crate::geometry::tile::{TileBits, TilePos};
+use crate::geometry::direction::OFFSETS;
+use crate::geometry::tile::TileBits;
 use crate::kernel::Improved;
-use std::array::from_fn;
 
 #[derive(Default)]
 pub(super) struct Readers {
@@ -48,8 +48,11 @@ impl Solver {
                 meter.spend(Effort::Tile)?;
                 let old_item =
                     solution.sites[slot as usize].goal_item(slot).filter(|_| !reads_everything);
-                let covered = (marks & mark::READ_COSTS != 0)
-                    .then(|| covered_around(&solution.index, slot, &solution.sites));
+                let covered = (marks & mark::READ_COSTS != 0).then(|| {
+                    covered_around(&solution.sites[slot as usize], |at| {
+                        Some(&solution.sites.get(at)?.covered)
+                    })
+                });
                 let site = &mut solution.sites[slot as usize];
                 let changed = readers.read(job.inputs, site, covered.as_ref());
                 if changed || reads_everything {
@@ -93,19 +96,16 @@ impl Solution {
 }
 
 /// The coverage of a tile and its neighbours, by `[dy + 1][dx + 1]`.
-pub(super) fn coverage_by(
-    index: &Index,
-    pos: TilePos,
-    covered: impl Fn(usize) -> TileBits,
+pub(super) fn covered_around<'a>(
+    site: &Site,
+    covered: impl Fn(usize) -> Option<&'a TileBits>,
 ) -> Covered {
-    let at = |dx, dy| {
-        index.get(pos.offset(dx, dy)).map_or_else(TileBits::default, |s| covered(s as usize))
-    };
-    from_fn(|y| from_fn(|x| at(x as i32 - 1, y as i32 - 1)))
-}
-
-fn covered_around(index: &Index, slot: Slot, sites: &[Site]) -> Covered {
-    coverage_by(index, sites[slot as usize].pos, |slot| sites[slot].covered)
+    let mut all = [[site.covered; 3]; 3];
+    for (&slot, (dx, dy)) in site.around.iter().zip(OFFSETS) {
+        all[(dy + 1) as usize][(dx + 1) as usize] =
+            covered(slot as usize).copied().unwrap_or_default();
+    }
+    all
 }
 
 impl Readers {

@@ -2,6 +2,7 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
+use crate::cost::Kind;
 use crate::field::site::{Seeds, Slot};
 use crate::field::solution::{Solution, State, ring};
 use crate::geometry::direction::{SOUTH_EAST, opposite};
@@ -25,8 +26,15 @@ impl Solver {
     ) -> Result<Phase, Paused> {
         while let Some(state) = solution.states.get_mut(self.cursor) {
             let seeds = &solution.sites[self.cursor].seeds;
-            meter.spend(if seeds.is_some() { Effort::Tile } else { Effort::Note })?;
+            // Tiles that are allocated in order are read in order when their moves are found.
+            let allocates = !state.has_memory()
+                && !solution.basis.has_range
+                && solution.sites[self.cursor].costs.kind != Kind::Solid;
+            meter.spend(if seeds.is_some() || allocates { Effort::Tile } else { Effort::Note })?;
             state.clear();
+            if allocates {
+                state.allocate();
+            }
             if let Some(seeds) = seeds {
                 plant(state, seeds, solution.basis.cap);
                 self.queue_whole(state, self.cursor as Slot);

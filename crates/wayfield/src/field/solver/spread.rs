@@ -159,7 +159,18 @@ impl Spread<'_> {
             let state = self.states.get(slot.wrapping_sub(self.first) as usize);
             if let Some(state) = state.filter(|state| !state.reached) {
                 state.prefetch();
-                prefetch(self.sites[slot as usize].costs.allowed());
+                prefetch(&self.sites[slot as usize]);
+            }
+        }
+    }
+
+    /// A tile is visited some time after it is first reached.
+    #[inline(always)]
+    fn prefetch_for_visit(&self, site: &Site) {
+        prefetch(site.costs.allowed());
+        for &slot in &site.around {
+            if let Some(state) = self.states.get(slot.wrapping_sub(self.first) as usize) {
+                prefetch(state);
             }
         }
     }
@@ -193,6 +204,13 @@ impl Spread<'_> {
             }
         };
         if !offers.not().is_zero() {
+            if self
+                .states
+                .get(slot.wrapping_sub(self.first) as usize)
+                .is_some_and(|state| !state.reached)
+            {
+                self.prefetch_for_visit(neighbor);
+            }
             self.offer_side::<S>(slot, opposite(SIDE), offers);
         }
     }

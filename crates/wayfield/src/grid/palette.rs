@@ -1,0 +1,44 @@
+//! Where each kind of terrain lies in a tile, so that a tile of few kinds can be read by the row.
+
+use super::Terrain;
+use crate::geometry::tile::{AREA, SIDE, TileBits};
+
+const MOST_KINDS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Palette {
+    /// 0 if the tile has too many kinds.
+    count: usize,
+    kinds: [(Terrain, TileBits); MOST_KINDS],
+}
+
+impl Palette {
+    pub fn all(kind: Terrain) -> Self {
+        Self { count: 1, kinds: [(kind, [!0; SIDE]); MOST_KINDS] }
+    }
+
+    pub(super) fn of(terrain: &[Terrain; AREA]) -> Self {
+        let (mut palette, mut left) =
+            (Self { count: 0, ..Self::all(terrain[0]) }, [u16::MAX; SIDE]);
+        while let Some(y) = left.iter().position(|&row| row != 0) {
+            let Some((kind, cells)) = palette.kinds.get_mut(palette.count) else {
+                return Self { count: 0, ..palette };
+            };
+            *kind = terrain[y * SIDE + left[y].trailing_zeros() as usize];
+            for ((cells, left), row) in
+                cells.iter_mut().zip(&mut left).zip(terrain.as_chunks::<SIDE>().0)
+            {
+                *cells = (0..SIDE).fold(0, |cells, x| cells | u16::from(row[x] == *kind) << x);
+                *left &= !*cells;
+            }
+            palette.count += 1;
+        }
+        palette
+    }
+
+    /// Each kind with its cells; `None` if there are too many.
+    #[inline]
+    pub fn kinds(&self) -> Option<&[(Terrain, TileBits)]> {
+        self.kinds.get(..self.count).filter(|kinds| !kinds.is_empty())
+    }
+}
