@@ -5,6 +5,7 @@
 
 use crate::geometry::direction::is_diagonal;
 use crate::geometry::tile::{SIDE, TileBits, has_bit};
+use crate::simd::prefetch;
 use crate::units::NEVER;
 
 /// A plane of weights covers the tile and the ring of cells round it.
@@ -99,6 +100,14 @@ impl TileCosts {
             self.plane(direction).row(index / SIDE)[index % SIDE]
         } else {
             self.steps[usize::from(is_diagonal(direction))]
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        if self.kind != Kind::Open {
+            prefetch(self.allowed());
+            self.planes.iter().step_by(16).for_each(prefetch);
         }
     }
 

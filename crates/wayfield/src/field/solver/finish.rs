@@ -145,7 +145,7 @@ impl Task for FindAll<'_, '_> {
                 && state.reached
             {
                 state.prefetch();
-                prefetch(&site.costs.allowed().by_column);
+                site.costs.prefetch();
                 if let Some(below) = self.states.get(site.around[SOUTH] as usize) {
                     prefetch(&below.costs().0[0]);
                 }

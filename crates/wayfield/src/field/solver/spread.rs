@@ -155,7 +155,7 @@ impl Spread<'_> {
     /// The neighbours that are not reached yet are about to be, and are far from the cache.
     #[inline(always)]
     fn prefetch_around(&self, site: &Site) {
-        for &slot in &site.around[..4] {
+        for &slot in &site.around {
             let state = self.states.get(slot.wrapping_sub(self.first) as usize);
             if let Some(state) = state.filter(|state| !state.reached) {
                 state.prefetch();
@@ -164,10 +164,11 @@ impl Spread<'_> {
         }
     }
 
-    /// A tile is visited some time after it is first reached.
-    #[inline(always)]
-    fn prefetch_for_visit(&self, site: &Site) {
-        prefetch(site.costs.allowed());
+    /// A tile is visited a while after it is first reached, which is time enough to fetch these.
+    #[inline(never)]
+    fn prefetch_for_visit(&self, slot: Slot) {
+        let site = &self.sites[slot as usize];
+        site.costs.prefetch();
         for &slot in &site.around {
             if let Some(state) = self.states.get(slot.wrapping_sub(self.first) as usize) {
                 prefetch(state);
@@ -204,13 +205,6 @@ impl Spread<'_> {
             }
         };
         if !offers.not().is_zero() {
-            if self
-                .states
-                .get(slot.wrapping_sub(self.first) as usize)
-                .is_some_and(|state| !state.reached)
-            {
-                self.prefetch_for_visit(neighbor);
-            }
             self.offer_side::<S>(slot, opposite(SIDE), offers);
         }
     }
@@ -232,8 +226,12 @@ impl Spread<'_> {
     fn offer_side<S: Simd>(&mut self, slot: Slot, side: usize, offers: S::Wide) {
         match self.states.get_mut(slot.wrapping_sub(self.first) as usize) {
             Some(state) => {
+                let is_new = !state.reached;
                 let improved = take_offers::<S>(state.costs_mut(), side, offers);
                 self.queue.improve(state, slot, improved);
+                if is_new {
+                    self.prefetch_for_visit(slot);
+                }
             }
             None => self.outbox.push((slot, Offer::Side { side, costs: offers.lanes() })),
         }
@@ -244,8 +242,12 @@ impl Spread<'_> {
         match self.states.get_mut(slot.wrapping_sub(self.first) as usize) {
             _ if cost > self.cap => {}
             Some(state) if cost < state.costs().at(index) => {
+                let is_new = !state.reached;
                 *state.costs_mut().at_mut(index) = cost;
                 self.queue.improve(state, slot, Improved::at(cost));
+                if is_new {
+                    self.prefetch_for_visit(slot);
+                }
             }
             Some(_) => {}
             None => self.outbox.push((slot, Offer::Cell { index, cost })),
