@@ -6,7 +6,7 @@ use super::{Field, Step};
 use crate::check;
 use crate::error::{Error, Result};
 use crate::geometry::direction::OFFSETS;
-use crate::geometry::tile::{AREA, SIDE, index_in_tile, tile_parts};
+use crate::geometry::tile::{AREA, SIDE, TilePos, index_in_tile, tile_parts};
 use crate::geometry::{Cell, Rect};
 use crate::kernel::MoveTile;
 use crate::units::{self, NEVER};
@@ -109,6 +109,7 @@ impl Field {
                 + solution.states.capacity() * size_of::<State>()
                 + solution.moves.capacity() * size_of::<MoveTile>()
                 + (solution.touched.capacity() + solution.free.capacity()) * size_of::<Slot>()
+                + solution.changed.capacity() * size_of::<TilePos>()
                 + solution.states.iter().map(State::heap_bytes).sum::<usize>();
             memory.prepared += solution.sites.capacity() * size_of::<Site>()
                 + solution.sites.iter().map(Site::heap_bytes).sum::<usize>();

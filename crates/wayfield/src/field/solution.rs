@@ -30,7 +30,7 @@ pub(super) struct Solution {
     pub basis: Basis,
     /// The revision of each penalty layer that the profile names.
     pub layers: Vec<(Layer, Revision)>,
-    /// The slots that the last update wrote to, unless it solved afresh.
+    /// The slots that the last update wrote to. A fresh solve writes to the others too.
     pub touched: Vec<Slot>,
     /// The tiles whose answers it changed; after a fresh solve, only those that it dropped.
     pub changed: Vec<TilePos>,
@@ -49,8 +49,6 @@ pub(super) struct Basis {
     pub cap: u32,
     pub has_range: bool,
     pub was_solved_afresh: bool,
-    /// Repairs to skip, because the last one was slower than a fresh solve, and its size in tiles.
-    pub skip_repairs: (u32, usize),
     /// At least the highest cost that a tile was settled from, and the dearest move.
     pub peak: u32,
     pub dearest: u32,
@@ -72,7 +70,7 @@ impl Default for Basis {
             cap: HIGHEST,
             has_range: false,
             was_solved_afresh: true,
-            skip_repairs: (0, 0),
+
             peak: 0,
             dearest: 0,
             too_far: None,
@@ -212,6 +210,8 @@ impl Solution {
         self.sites.reserve_exact(more);
         self.states.reserve_exact(more);
         self.moves.reserve_exact(more);
+        self.touched.reserve_exact(self.sites.capacity().saturating_sub(self.touched.len()));
+        self.changed.reserve_exact(self.sites.capacity().saturating_sub(self.changed.len()));
     }
 
     /// Lengthens the arrays to hold `slot`.

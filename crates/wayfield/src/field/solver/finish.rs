@@ -118,10 +118,6 @@ impl Solver {
             solution.states[slot as usize].marks = 0;
             self.cursor += 1;
         }
-        if self.afresh {
-            solution.touched.clear();
-            solution.touched.shrink_to(solution.sites.len().min(1024));
-        }
         solution.basis.was_solved_afresh = self.afresh;
         solution.basis.serial += 1;
         Ok(Phase::Done)

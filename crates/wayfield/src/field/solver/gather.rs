@@ -42,7 +42,7 @@ impl Solver {
         }
 
         let basis = &solution.basis;
-        (self.edited, self.withdrawals) = (0, 0);
+        self.progress = Default::default();
         self.afresh = job.afresh || cap != basis.cap || basis.too_far.is_some();
         self.afresh |= request.range.is_some() != basis.has_range;
         self.queue.restart(request.rules.cheapest);
@@ -78,7 +78,9 @@ impl Solver {
                     Some(pos) => mark_tile(solution, inputs, pos, *work),
                     None => _ = self.gather.areas.pop(),
                 }
-            } else if !self.take_next_edit(solution, inputs) {
+            } else if self.take_next_edit(solution, inputs) {
+                self.progress.edits += 1;
+            } else {
                 return Ok(Phase::Refresh);
             }
         }

@@ -81,9 +81,7 @@ pub(super) struct Solver {
     /// How far the phase has come through its list.
     cursor: usize,
     afresh: bool,
-    /// Tiles whose moves or goals changed.
-    edited: usize,
-    withdrawals: usize,
+    progress: withdraw::Progress,
     queue: Queue,
     walk: Walk,
     gather: gather::Gather,

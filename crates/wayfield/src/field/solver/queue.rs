@@ -6,10 +6,13 @@
 use crate::field::site::Slot;
 use crate::field::solution::State;
 use crate::kernel::Improved;
+use crate::units::STRAIGHT;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: u32 = u64::BITS;
+/// In buckets.
+const LONGEST_WAIT: u32 = 6;
 const END: u32 = u32::MAX;
 
 /// An entry counts only while its key is the one in the tile's [`State`].
@@ -39,7 +42,7 @@ impl Queue {
     /// Empties the queue, and fits its buckets to steps of this price.
     pub fn restart(&mut self, cheapest_step: u32) {
         self.clear();
-        self.shift = cheapest_step.max(1).ilog2() + 2;
+        self.shift = cheapest_step.clamp(1, STRAIGHT).ilog2() + 2;
     }
 
     /// Empties the queue, and gives it the buckets of `other`.
@@ -66,10 +69,12 @@ impl Queue {
         self.lowest_in_ring().min(self.heap.peek().map_or(END, |entry| entry.0.0))
     }
 
-    /// A tile waits for the middle of the costs that reach it, by when most of them have.
+    /// A tile waits for the middle of the costs that reach it, by when most of them have. It waits
+    /// only so long, because the highest may come through a wall that the cheap route goes round.
     #[inline(always)]
     pub fn key_of(&self, improved: Improved) -> u32 {
-        improved.lowest.midpoint(improved.highest) >> self.shift
+        let wait = (improved.highest - improved.lowest) / 2;
+        (improved.lowest + wait.min(LONGEST_WAIT << self.shift)) >> self.shift
     }
 
     /// Queues a tile for when these costs are due, unless it is due sooner already.

@@ -61,24 +61,13 @@ impl Solver {
                 if changed && !self.afresh {
                     solution.touch(slot, mark::RESEED | mark::CHANGED);
                     self.queue.schedule(&mut solution.states[slot as usize], slot, Improved::at(0));
-                    self.edited += 1;
+                    self.progress.tiles += 1;
                 }
             }
             self.cursor += 1;
         }
-        Ok(if self.afresh || !self.repair_may_pay(solution) {
-            self.start_afresh(solution)
-        } else {
-            Phase::Withdraw
-        })
-    }
-
-    /// A repair that had to give up is likely to again, if the edits go on at the same rate.
-    fn repair_may_pay(&self, solution: &mut Solution) -> bool {
-        let (skips, size) = solution.basis.skip_repairs;
-        let skip = skips > 0 && size > 1 && self.edited >= size - size / 4;
-        solution.basis.skip_repairs = if skip { (skips - 1, size) } else { (0, 0) };
-        !skip && self.edited <= super::withdraw::most_visits(solution)
+        let is_hopeless = self.afresh || self.progress.is_past_paying(solution);
+        Ok(if is_hopeless { self.start_afresh(solution) } else { Phase::Withdraw })
     }
 }
 

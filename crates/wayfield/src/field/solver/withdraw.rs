@@ -8,17 +8,27 @@ use crate::budget::{Effort, Meter, Paused};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, ring};
 use crate::geometry::direction::OFFSETS;
-use crate::geometry::tile::{SIDE, TileBits, TilePos, has_bit};
+use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos, has_bit};
 use crate::kernel::{Improved, erase, unsupported};
 use crate::simd::{Simd, Task};
 use crate::units::NEVER;
 
-/// Updates that solve afresh without trying, after a repair of their size gave up.
-const REPAIRS_TO_SKIP: u32 = 15;
+/// How large a repair has grown.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub edits: usize,
+    /// Tiles that were edited or lost costs, each time that they did.
+    pub tiles: usize,
+    cells: usize,
+}
 
-/// Past this many visits, solving afresh is faster than finishing the repair.
-pub(super) fn most_visits(solution: &Solution) -> usize {
-    (solution.used_slots() / 4).max(12)
+impl Progress {
+    /// Whether to solve afresh instead. A repaired tile takes four or five times as long as a solved
+    /// one. Large batches tend to come on every frame, as in a siege, so they give up sooner.
+    pub fn is_past_paying(&self, solution: &Solution) -> bool {
+        let (all, is_batch) = (solution.used_slots(), self.edits >= 32);
+        self.tiles > (all / 4).max(24) || (is_batch && self.cells > (all / 40).max(12) * AREA)
+    }
 }
 
 struct Withdraw<'a, 'm> {
@@ -90,9 +100,10 @@ impl Task for Withdraw<'_, '_> {
             if lost == [0; SIDE] {
                 continue;
             }
-            solver.withdrawals += 1;
-            if solver.withdrawals > most_visits(solution) {
-                solution.basis.skip_repairs = (REPAIRS_TO_SKIP, solver.edited);
+            solver.progress.tiles += 1;
+            solver.progress.cells +=
+                lost.iter().map(|cells| cells.count_ones() as usize).sum::<usize>();
+            if solver.progress.is_past_paying(solution) {
                 return Ok(solver.start_afresh(solution));
             }
             let lowest = erase::<S>(solution.states[slot as usize].costs_mut(), &lost);
