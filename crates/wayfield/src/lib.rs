@@ -22,7 +22,9 @@ mod reach;
 mod saved;
 mod sight;
 mod simd;
+pub mod spaces;
 mod store;
+pub mod tactics;
 mod units;
 #[cfg(feature = "any-angle")]
 pub mod visibility;
@@ -34,7 +36,9 @@ pub use field::{
     Destination, Explanation, Field, Goal, GoalId, Memory, Move, Step, Target, Update,
 };
 pub use geometry::{Cell, Point, Rect};
-pub use grid::{Chunk, Grid, Layer, Link, LinkId, Structure, StructureId, Tags, Terrain};
+pub use grid::{
+    Chunk, Falloff, Grid, Hazard, Layer, Link, LinkId, Structure, StructureId, Tags, Terrain,
+};
 pub use reach::Reachability;
 pub use sight::{Hit, Sight};
 pub use simd::Backend;

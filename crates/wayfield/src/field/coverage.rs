@@ -97,7 +97,8 @@ fn plain_areas(inputs: Inputs<'_>) -> impl Iterator<Item = Rect> {
 /// The part of the map that a route within range can touch, so that a short range is cheap on a
 /// large map.
 fn within_range(Inputs { grid, request }: Inputs<'_>, map: Rect) -> Rect {
-    let only_goals = request.targets.is_empty() && request.start_values.is_none();
+    let only_goals =
+        request.targets.is_empty() && request.start_values.is_none() && request.flee.is_none();
     if request.range.is_none() || !only_goals || grid.has_links() {
         return map;
     }

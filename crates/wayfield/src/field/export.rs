@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, TilePos, index_in_tile, tile_parts};
 use crate::geometry::{Cell, Rect};
-use crate::kernel::MoveTile;
+use crate::kernel::{CostTile, MoveTile};
 use crate::units::{self, NEVER};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -110,6 +110,7 @@ impl Field {
                 + solution.moves.capacity() * size_of::<MoveTile>()
                 + (solution.touched.capacity() + solution.free.capacity()) * size_of::<Slot>()
                 + solution.changed.capacity() * size_of::<TilePos>()
+                + solution.starts.capacity() * size_of::<CostTile>()
                 + solution.states.iter().map(State::heap_bytes).sum::<usize>();
             memory.prepared += solution.sites.capacity() * size_of::<Site>()
                 + solution.sites.iter().map(Site::heap_bytes).sum::<usize>();

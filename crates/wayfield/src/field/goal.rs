@@ -6,7 +6,7 @@ use crate::store::{Item, Key};
 
 /// Names a goal of one field, for as long as it is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct GoalId(pub(super) Key);
+pub struct GoalId(pub(crate) Key);
 
 /// A cell or a rectangle that agents want to reach.
 #[derive(Clone, Copy, Debug, PartialEq)]

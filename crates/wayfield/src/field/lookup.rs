@@ -3,7 +3,7 @@
 use super::coverage::Coverage;
 use super::site::{Hop, Slot, hops_at};
 use super::solution::Solution;
-use super::{Destination, Field, Move, Step};
+use super::{Destination, Field, Move, Step, ranked};
 use crate::check;
 use crate::geometry::direction::neighbor;
 use crate::geometry::tile::has_bit;
@@ -38,24 +38,24 @@ impl Field {
         let place = solution.locate(cell).map(|(slot, index)| (&solution.sites[slot], index));
         let place = place.filter(|&(site, index)| has_bit(&site.costs.standable, index));
         let hops = place.map_or(&[][..], |(site, index)| hops_at(site.draws(), index));
-        let total = move |to: Cell, weight: u32| {
-            let cost = solution.cost(to);
-            (cost != NEVER && weight != NEVER).then(|| (u64::from(cost) + u64::from(weight), to))
+        let by = move |to: Cell, weight: u32, is_link| {
+            let total = f64::from(solution.cost(to)) + f64::from(weight) - f64::from(units::ZERO);
+            (solution.cost(to) != NEVER && weight != NEVER).then(|| Move {
+                to,
+                cost: units::to_cells(total),
+                is_link,
+            })
         };
         let steps: [_; 8] = std::array::from_fn(|direction| {
             let (site, index) = place?;
-            total(neighbor(cell, direction), site.costs.weight(direction, index))
+            by(neighbor(cell, direction), site.costs.weight(direction, index), false)
         });
-        let mut last = None;
-        std::iter::from_fn(move || {
-            let all = steps.into_iter().chain(hops.iter().map(|hop| total(hop.far, hop.weight)));
-            let ranked =
-                all.enumerate().filter_map(|(order, total)| Some((total?.0, order, total?.1)));
-            let (total, order, to) = ranked.filter(|&next| Some(next) > last).min()?;
-            last = Some((total, order, to));
-            let cost = units::to_cells(total as f64 - f64::from(units::ZERO));
-            Some(Move { to, cost, is_link: order >= steps.len() })
-        })
+        ranked(
+            steps
+                .into_iter()
+                .chain(hops.iter().map(move |hop| by(hop.far, hop.weight, true)))
+                .flatten(),
+        )
     }
 
     /// The cells of the route from `cell` to its goal, both ends included. Empty if it has none.
@@ -99,7 +99,10 @@ impl Solution {
         let Some((slot, index)) = place else { return self.uncovered_step(cell) };
         let (site, cost) = (&self.sites[slot], self.states[slot].costs().at(index));
         if cost != NEVER {
-            let arrival = site.seeds.as_ref().and_then(|seeds| seeds.destination(cell, cost));
+            let arrival = match self.starts.get(slot) {
+                Some(starts) => (starts.at(index) == cost).then_some(Destination::StartValue),
+                None => site.seeds.as_ref().and_then(|seeds| seeds.destination(cell, cost)),
+            };
             let link = || self.best_hop(slot, index).map(|hop| Step::Link(hop.far));
             return arrival.map(Step::Arrived).or_else(link).unwrap_or(Step::Unreachable);
         }

@@ -9,12 +9,14 @@ mod export;
 mod goal;
 mod index;
 mod lookup;
+mod ranking;
 mod request;
 mod site;
 mod solution;
 mod solver;
 mod step;
 mod straight;
+mod tactics;
 mod update;
 mod way_out;
 
@@ -23,6 +25,8 @@ pub use export::Memory;
 pub use goal::{Destination, Goal, GoalId, Target};
 pub use step::{Move, Step};
 pub use update::Update;
+
+pub(crate) use ranking::ranked;
 
 use crate::check;
 use crate::cost::{Flow, Profile};

@@ -24,6 +24,7 @@ pub(super) struct Request {
     pub areas: Arc<Vec<Rect>>,
     pub range: Option<f64>,
     pub margin: Option<u32>,
+    pub flee: Option<f64>,
     pub journal: Journal<Change>,
 }
 
@@ -41,7 +42,7 @@ pub(super) enum Change {
     Area(Rect),
     /// The range or the margin, which each update reads for itself.
     Reach,
-    /// The profile, the flow or the targets.
+    /// The profile, the flow, the targets or the factor for fleeing.
     Everything,
 }
 
@@ -64,6 +65,7 @@ impl Request {
             areas: Arc::default(),
             range: None,
             margin: None,
+            flee: None,
             journal: Journal::unique(),
         }
     }

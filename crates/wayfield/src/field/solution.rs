@@ -26,6 +26,8 @@ pub(super) struct Solution {
     pub sites: Vec<Site>,
     pub states: Vec<State>,
     pub moves: Vec<MoveTile>,
+    /// The values that a fleeing field was solved from; empty in any other.
+    pub starts: Vec<CostTile>,
     pub free: Vec<Slot>,
     pub basis: Basis,
     /// The revision of each penalty layer that the profile names.
@@ -48,6 +50,7 @@ pub(super) struct Basis {
     pub agent_size: u32,
     pub cap: u32,
     pub has_range: bool,
+    pub flee: Option<f64>,
     pub was_solved_afresh: bool,
     /// At least the highest cost that a tile was settled from, and the dearest move.
     pub peak: u32,
@@ -69,6 +72,7 @@ impl Default for Basis {
             agent_size: 1,
             cap: HIGHEST,
             has_range: false,
+            flee: None,
             was_solved_afresh: true,
 
             peak: 0,

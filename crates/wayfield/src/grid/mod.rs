@@ -2,6 +2,7 @@
 
 mod chunk;
 mod find;
+mod hazard;
 mod kinds;
 mod links;
 mod palette;
@@ -12,6 +13,7 @@ mod structures;
 mod terrain;
 
 pub use chunk::Chunk;
+pub use hazard::{Falloff, Hazard};
 pub use kinds::{Layer, Tags, Terrain};
 pub use links::{Link, LinkId};
 pub use structure::{Structure, StructureId};

@@ -6,7 +6,7 @@ use crate::field::site::{Site, Slot};
 use crate::field::solution::{Basis, Solution, State, ring};
 use crate::geometry::direction::SOUTH;
 use crate::geometry::tile::{AREA, TilePos};
-use crate::kernel::{MoveTile, best_moves};
+use crate::kernel::{CostTile, MoveTile, best_moves};
 use crate::simd::{Simd, Task, prefetch};
 use crate::units::HIGHEST;
 
@@ -29,6 +29,7 @@ impl Basis {
 pub(super) struct FindAll<'a, 'm> {
     pub sites: &'a [Site],
     pub states: &'a [State],
+    pub starts: &'a [CostTile],
     pub uncapped: bool,
     /// The slot of `moves[0]`.
     pub first: usize,
@@ -82,10 +83,11 @@ impl Solver {
         }
         if self.afresh {
             let (sites, states, moves) = (&solution.sites, &solution.states, &mut solution.moves);
-            let uncapped = solution.basis.is_uncapped();
+            let (starts, uncapped) = (&solution.starts, solution.basis.is_uncapped());
             options.backend.run(FindAll {
                 sites,
                 states,
+                starts,
                 uncapped,
                 first: 0,
                 moves,
@@ -146,7 +148,13 @@ impl Task for FindAll<'_, '_> {
                     prefetch(&below.costs().0[0]);
                 }
             }
-            *moves = find::<S>(self.states, &self.sites[slot], slot as Slot, self.uncapped);
+            *moves = find::<S>(
+                self.states,
+                &self.sites[slot],
+                slot as Slot,
+                self.starts.get(slot),
+                self.uncapped,
+            );
             *self.done += 1;
         }
         Ok(())
@@ -163,8 +171,13 @@ impl Task for FindMarked<'_, '_> {
         while let Some((slot, marks)) = solution.touched_at(*done) {
             meter.spend(if marks & mark::FIND_MOVES != 0 { Effort::Tile } else { Effort::Note })?;
             if marks & mark::FIND_MOVES != 0 {
-                let moves =
-                    find::<S>(&solution.states, &solution.sites[slot as usize], slot, uncapped);
+                let moves = find::<S>(
+                    &solution.states,
+                    &solution.sites[slot as usize],
+                    slot,
+                    None,
+                    uncapped,
+                );
                 if std::mem::replace(&mut solution.moves[slot as usize], moves) != moves {
                     solution.touch(slot, mark::REPORT);
                 }
@@ -176,10 +189,16 @@ impl Task for FindMarked<'_, '_> {
 }
 
 #[inline(always)]
-fn find<S: Simd>(states: &[State], site: &Site, slot: Slot, uncapped: bool) -> MoveTile {
+fn find<S: Simd>(
+    states: &[State],
+    site: &Site,
+    slot: Slot,
+    starts: Option<&CostTile>,
+    uncapped: bool,
+) -> MoveTile {
     if !states[slot as usize].reached {
         return MoveTile::default();
     }
-    let goals = site.seeds.as_ref().map(|seeds| &seeds.costs);
+    let goals = starts.or(site.seeds.as_ref().map(|seeds| &seeds.costs));
     best_moves::<S>(&ring(states, site, slot), &site.costs, goals, uncapped)
 }

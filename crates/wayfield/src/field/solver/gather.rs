@@ -45,6 +45,11 @@ impl Solver {
         self.progress = Default::default();
         self.afresh = job.afresh || cap != basis.cap || basis.too_far.is_some();
         self.afresh |= request.range.is_some() != basis.has_range;
+        self.must_turn = request.flee.is_some();
+        self.afresh |= self.must_turn;
+        solution.basis.flee = request.flee;
+        solution.starts.clear();
+        solution.starts.shrink_to(if self.must_turn { usize::MAX } else { 0 });
         self.queue.restart(request.rules.cheapest);
         self.gather.areas.clear();
         self.gather.everything = None;

@@ -14,6 +14,7 @@ mod refresh;
 mod seed;
 mod spread;
 mod too_far;
+mod turn;
 mod withdraw;
 
 use super::request::Inputs;
@@ -49,6 +50,7 @@ enum Phase {
     Reseed,
     Clear,
     Spread,
+    Turn,
     MarkNeighbors,
     FindMoves,
     FloodTooFar,
@@ -81,6 +83,8 @@ pub(super) struct Solver {
     /// How far the phase has come through its list.
     cursor: usize,
     afresh: bool,
+    /// Whether the costs are those of a chase that is yet to become a flight.
+    must_turn: bool,
     progress: withdraw::Progress,
     queue: Queue,
     walk: Walk,
@@ -118,6 +122,7 @@ impl Solver {
                 Phase::Reseed => self.reseed(solution, job.options, meter)?,
                 Phase::Clear => self.clear(solution, meter)?,
                 Phase::Spread => self.spread(solution, job.options, meter)?,
+                Phase::Turn => self.turn(solution, job.options, meter)?,
                 Phase::MarkNeighbors => self.mark_neighbors(solution, meter)?,
                 Phase::FindMoves => self.find_moves(solution, job.options, meter)?,
                 Phase::FloodTooFar => self.flood_too_far(solution, meter)?,

@@ -64,10 +64,19 @@ pub(super) fn refresh(solution: &mut Solution, inputs: Inputs<'_>) {
 
 pub(super) fn find_moves(solution: &mut Solution, backend: Backend) {
     let (length, uncapped) = (run_length(solution).div_ceil(4), solution.basis.is_uncapped());
-    let (sites, states) = (&solution.sites[..], &solution.states[..]);
+    let (sites, states, starts) = (&solution.sites[..], &solution.states[..], &solution.starts[..]);
     solution.moves.par_chunks_mut(length).enumerate().for_each(|(run, moves)| {
         let (first, meter) = (run * length, &mut Meter::new(Budget::UNLIMITED));
-        _ = backend.run(FindAll { sites, states, uncapped, first, moves, done: &mut 0, meter });
+        _ = backend.run(FindAll {
+            sites,
+            states,
+            starts,
+            uncapped,
+            first,
+            moves,
+            done: &mut 0,
+            meter,
+        });
     });
 }
 

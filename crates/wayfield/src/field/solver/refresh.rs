@@ -77,7 +77,7 @@ impl Solution {
         let (site, basis) = (&self.sites[slot as usize], &mut self.basis);
         let dearest = site.draws().iter().map(|hop| hop.weight).fold(site.costs.dearest, u32::max);
         basis.dearest = basis.dearest.max(dearest);
-        if matches!(basis.coverage, Coverage::Margin(_)) {
+        if matches!(basis.coverage, Coverage::Margin(_)) && basis.flee.is_none() {
             old_item.into_iter().for_each(|item| basis.goal_tiles.remove(item));
             site.goal_item(slot).into_iter().for_each(|item| basis.goal_tiles.insert(item));
         }

@@ -56,7 +56,7 @@ impl Solver {
 
     /// Queues a tile in which any cell may lower its neighbours.
     #[inline(always)]
-    fn queue_whole(&mut self, state: &mut State, slot: Slot) {
+    pub(super) fn queue_whole(&mut self, state: &mut State, slot: Slot) {
         let span = state.costs().span();
         self.queue.improve(state, slot, span);
     }

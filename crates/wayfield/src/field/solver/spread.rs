@@ -77,6 +77,9 @@ impl Solver {
         let outcome = options.backend.run((spread, meter));
         solution.basis.peak = tally.peak;
         outcome?;
+        if self.must_turn {
+            return Ok(Phase::Turn);
+        }
         // Where most tiles changed, it is faster to finish them all than to list them.
         self.afresh |= solution.touched.len() > (solution.used_slots() / 2).max(64);
         Ok(if self.afresh { Phase::FindMoves } else { Phase::MarkNeighbors })
