@@ -8,7 +8,8 @@ mod repair;
 mod scale;
 mod solve;
 
-const PARTS: [(&str, fn(&str)); 6] = [
+const PARTS: [(&str, fn(&str)); 7] = [
+    ("flee", solve::flee),
     ("solve", solve::public_maps),
     ("weighted", solve::weighted_maps),
     ("peers", peers::run),

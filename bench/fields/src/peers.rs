@@ -73,10 +73,7 @@ fn by_python(map: &Map, goal: Cell, field: &Field) -> [f64; 2] {
         map.terrain.iter().copied().chain(costs.iter().flat_map(|c| c.to_le_bytes())).collect();
     let sent = python.stdin.take().unwrap().write_all(&input);
     let output = python.wait_with_output().unwrap();
-    assert!(
-        sent.is_ok() && output.status.success(),
-        "peers.py failed; it needs what requirements.txt lists"
-    );
+    assert!(sent.is_ok() && output.status.success(), "peers.py failed; see bench/requirements.txt");
     let times = String::from_utf8(output.stdout).unwrap();
     let times: Vec<f64> = times.split_whitespace().map(|time| time.parse().unwrap()).collect();
     [times[0], times[1]]

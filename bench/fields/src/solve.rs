@@ -4,7 +4,7 @@ use crate::dijkstra::Dijkstra;
 use crate::maps::{Map, field_to};
 use bench_harness::{geometric_mean, median, timed};
 use std::hint::black_box;
-use wayfield::Backend;
+use wayfield::{Backend, Field};
 
 const GOALS: usize = 4;
 const ROUNDS: usize = 5;
@@ -65,4 +65,29 @@ fn measure(map: &Map, backends: &[Backend]) -> (Vec<f64>, u64) {
         cells += fields[0].reached();
     }
     (totals, cells)
+}
+
+/// A whole fleeing field, the chase included, beside the chase alone.
+pub fn flee(names: &str) {
+    println!("\n| Map | Fleeing, in ordinary solves |\n|---|--:|");
+    for map in Map::public(&[names]) {
+        let grid = map.grid();
+        let mut fields = [(); 2].map(|()| field_to(map.goals(&grid, 1)[0], Backend::default()));
+        fields[1].set_flee(Field::FLEE).unwrap();
+        let rounds = [(); 15]
+            .map(|()| fields.each_mut().map(|field| timed(|| field.solve(&grid).unwrap()).0));
+        let [chase, flight] = &fields;
+        for cell in map.bounds().cells() {
+            let start = chase.cost(cell).map(|cost| (cost * 408.0).round() * Field::FLEE / 408.0);
+            let best = flight.moves(cell).map(|next| next.cost).chain(start).reduce(f64::min);
+            assert!(
+                flight
+                    .cost(cell)
+                    .zip(best)
+                    .map_or(start.is_none(), |(cost, best)| (cost - best).abs() < 0.002)
+            );
+        }
+        let [chase, flight] = [0, 1].map(|side| median(&rounds.map(|round| round[side])));
+        println!("| {} | {:.2} |", map.name, flight / chase);
+    }
 }

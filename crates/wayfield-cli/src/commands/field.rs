@@ -23,6 +23,9 @@ pub struct Args {
     /// Leave out cells that cost more than this, worth included
     #[arg(long, value_name = "COST", allow_hyphen_values = true)]
     range: Option<f64>,
+    /// Flee from the goals; a lower factor is bolder [default factor: -1.2]
+    #[arg(long, value_name = "FACTOR", num_args = 0..=1, require_equals = true)]
+    flee: Option<Option<f64>>,
     /// A file with a line `X,Y KEY` for each edit; the field is repaired after each
     #[arg(long, value_name = "FILE")]
     edits: Option<PathBuf>,
@@ -50,6 +53,7 @@ pub fn run(args: &Args) -> Result<Report> {
     let mut field = args.solver.settings().field(map.profile().clone())?;
     add_goals(&mut field, &args.goal, &level, map.grid())?;
     field.set_range(args.range)?;
+    field.set_flee(args.flee.map(|factor| factor.unwrap_or(Field::FLEE)))?;
 
     let (mut solve_ms, mut repair_ms) = (Vec::new(), Vec::new());
     for _ in progress("solving", args.repeat.into()).wrap_iter(0..args.repeat) {

@@ -92,13 +92,22 @@ pub(super) struct State {
     /// Its key in the solver's queue, or [`NEVER`].
     pub key: u32,
     pub reached: bool,
+    /// Whether the costs that fell lie all over the tile, and not at a few entrances.
+    pub is_all_new: bool,
     /// What the running update has yet to do here; 0 between updates.
     pub marks: u8,
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { tile: None, improved: Improved::NONE, key: NEVER, reached: false, marks: 0 }
+        Self {
+            tile: None,
+            improved: Improved::NONE,
+            key: NEVER,
+            reached: false,
+            is_all_new: false,
+            marks: 0,
+        }
     }
 }
 

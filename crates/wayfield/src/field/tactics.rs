@@ -23,11 +23,11 @@ impl Field {
     /// all cells beyond it are equally safe. Each update solves afresh.
     ///
     /// # Errors
-    /// If the factor is NaN, or not −1 or lower.
+    /// If the factor is NaN, or above −1.01.
     pub fn set_flee(&mut self, factor: impl Into<Option<f64>>) -> Result<()> {
         let factor = factor.into();
         factor.map_or(Ok(()), |factor| {
-            check::number("the factor for fleeing", factor, (-MAX_COST, -1.0), None)
+            check::number("the factor for fleeing", factor, (-MAX_COST, -1.01), None)
         })?;
         if std::mem::replace(&mut self.request.flee, factor) != factor {
             self.request.journal.record(Change::Everything);
@@ -61,8 +61,10 @@ impl Field {
     /// danger by −3, say. Nothing is solved, so each agent can have weights of its own.
     ///
     /// A move's cost is each field's cost at its end times that field's weight, plus the move's
-    /// own cost times the size of all weights. A cell with no cost counts as at the field's range,
-    /// or at the limit. The moves are those of the first field, which should cover the most.
+    /// own cost times the size of the weights of the fields that reach `cell`. A cell with no cost
+    /// counts as at the field's range, or at the limit.
+    ///
+    /// The moves are those of the first field, which should cover the most.
     ///
     /// A mix of fields can have hollows in which an agent goes to and fro. A single field cannot.
     ///
@@ -75,8 +77,9 @@ impl Field {
         desires
             .iter()
             .try_for_each(|desire| check::signed_cost("a desire's weight", desire.1, None))?;
-        let (cell, effort) =
-            (cell.into(), desires.iter().map(|desire| desire.1.abs()).sum::<f64>());
+        let cell = cell.into();
+        let felt = desires.iter().filter(|desire| desire.0.cost(cell).is_some());
+        let effort = felt.map(|desire| desire.1.abs()).sum::<f64>();
         let first = desires.first().map(|desire| &*desire.0.published);
         let place = first
             .and_then(|first| first.locate(cell).map(|(slot, index)| (&first.sites[slot], index)));

@@ -185,17 +185,15 @@ impl<S: Space> SpaceField<S> {
     fn solve(&mut self, space: &S) {
         // With no range, costs past the limit spread on as one value, which marks them as too far.
         let cap = self.range.map_or(HIGHEST + 1, units::stored);
-        self.costs.clear();
-        self.costs
-            .extend((0..space.len()).map(|index| if space.is_open(index) { NEVER } else { 0 }));
+        let goals = self.plant(space, cap);
+        match space.sweep(&mut self.costs, &goals, cap) {
+            Some(true) => return,
+            Some(false) => _ = self.plant(space, cap),
+            None => {}
+        }
         let (costs, queue) = (&mut self.costs[..], &mut self.queue);
         queue.restart(space.cheapest());
-        for &(index, cost, _) in &self.seeds {
-            if cost <= cap && cost < costs[index] {
-                costs[index] = cost;
-                queue.push(cost, index);
-            }
-        }
+        goals.iter().for_each(|&goal| queue.push(costs[goal], goal));
         while let Some((cost, index)) = queue.pop() {
             if cost == costs[index] {
                 space.spread(index, self.flow, costs, |other, offer| {
@@ -207,6 +205,21 @@ impl<S: Space> SpaceField<S> {
                 });
             }
         }
+    }
+
+    /// Takes away all costs but those of the goals that count, and gives their places.
+    fn plant(&mut self, space: &S, cap: u32) -> Vec<usize> {
+        self.costs.clear();
+        self.costs
+            .extend((0..space.len()).map(|index| if space.is_open(index) { NEVER } else { 0 }));
+        let mut goals = Vec::new();
+        for &(index, cost, _) in &self.seeds {
+            if cost <= cap && cost < self.costs[index] {
+                self.costs[index] = cost;
+                goals.push(index);
+            }
+        }
+        goals
     }
 
     fn stored(&self, space: &S, index: usize) -> Option<u32> {

@@ -4,6 +4,7 @@
 //! [`Volume`], a [`HexMap`] and a [`Graph`] are each a [`Space`], on which a [`SpaceField`] has the
 //! goals, worths, steps and reasons of a [`Field`](crate::Field), and [`Space::route`] finds one trip.
 
+mod blocks;
 mod field;
 mod floors;
 mod graph;
@@ -65,6 +66,12 @@ mod sealed {
         /// At least the places within `radius`, each with the square of its distance.
         fn near(&self, _index: usize, _radius: i32) -> impl Iterator<Item = (i32, usize)> {
             std::iter::empty()
+        }
+
+        /// Solves from the `goals` in `costs` in a faster way than place by place, if it has one.
+        /// `Some(false)` if it gave up halfway.
+        fn sweep(&self, _costs: &mut [u32], _goals: &[usize], _cap: u32) -> Option<bool> {
+            None
         }
 
         /// Lowers the costs that could be drawn from a place, and hands them to `lowered`.

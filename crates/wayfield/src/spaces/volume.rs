@@ -1,10 +1,12 @@
 //! A box of voxels, for flyers and swimmers.
 
+use super::blocks::{Blocks, DEAREST_STEP, STRIDES};
 use super::{Space, price, sealed, spread_move_by_move};
 use crate::check;
 use crate::cost::Flow;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_CELLS, MAX_SIDE};
+use crate::simd::Backend;
 use crate::store::{Journal, Revision};
 use crate::units::{self, DIAGONAL, STRAIGHT};
 use std::sync::Arc;
@@ -67,7 +69,11 @@ pub struct Volume {
     neighbors: Neighbors,
     /// Units of a straight step onto each voxel; 0 for a wall. A shell of wall lies round the box.
     prices: Arc<Vec<u16>>,
+    /// Bounds on the prices, which edits only widen.
     cheapest: u16,
+    dearest: u16,
+    /// The size with the shell, and with more wall up to whole blocks.
+    padded: [usize; 3],
     journal: Journal<()>,
 }
 
@@ -98,7 +104,7 @@ impl Volume {
     /// voxel's multiplier, or `None` for a wall.
     ///
     /// # Errors
-    /// If a side is 0 or over 16,384, there are more than 2²⁸ voxels, or a multiplier is not from
+    /// If a side is 0 or over 16,384, there are more than 2²⁸ voxels (fewer in a very thin box), or a multiplier is not from
     /// 0 to 160.
     pub fn new(
         size: [u32; 3],
@@ -116,12 +122,18 @@ impl Volume {
         if size.contains(&0) {
             return Err(Error::Empty { what: "the volume" });
         }
-        let mut prices = vec![0; size.into_iter().map(|side| side as usize + 2).product()];
+        let padded =
+            [0, 1, 2].map(|axis| (size[axis] as usize + 1).next_multiple_of(STRIDES[axis]) + 1);
+        let stored = padded.into_iter().map(|side| side as u64).product();
+        check::at_most("the number of voxels, padded to whole blocks,", stored, 2 * MAX_CELLS)?;
+        let mut prices = vec![0; stored as usize];
         let mut volume = Self {
             size,
             neighbors,
             prices: Arc::default(),
             cheapest: 0,
+            dearest: 0,
+            padded,
             journal: Journal::unique(),
         };
         for (y, z) in (0..size[2] as i32).flat_map(|z| (0..size[1] as i32).map(move |y| (y, z))) {
@@ -132,6 +144,7 @@ impl Volume {
         }
         volume.cheapest =
             prices.iter().map(|price| price.wrapping_sub(1)).fold(u16::MAX - 1, u16::min) + 1;
+        volume.dearest = prices.iter().copied().fold(0, u16::max);
         volume.prices = Arc::new(prices);
         Ok(volume)
     }
@@ -162,13 +175,14 @@ impl Volume {
         );
         Arc::make_mut(&mut self.prices)[index] = price;
         self.cheapest = if price > 0 { price.min(self.cheapest) } else { self.cheapest };
+        self.dearest = self.dearest.max(price);
         self.journal.record(());
         Ok(())
     }
 
     #[inline(always)]
     fn strides(&self) -> [usize; 3] {
-        [1, self.size[0] as usize + 2, (self.size[0] as usize + 2) * (self.size[1] as usize + 2)]
+        [1, self.padded[0], self.padded[0] * self.padded[1]]
     }
 
     fn offset(&self, Voxel { x, y, z }: Voxel) -> usize {
@@ -278,6 +292,17 @@ impl sealed::Moves<Voxel> for Volume {
                     .map(move |x| (x.1 + y.1 + z.1, self.offset(Voxel::new(x.0, y.0, z.0))))
             })
         })
+    }
+
+    fn sweep(&self, costs: &mut [u32], goals: &[usize], cap: u32) -> Option<bool> {
+        let steps = [1, 2, 3].map(|axes| step_units(self.cheapest, axes));
+        let is_level = self.cheapest == self.dearest && steps[2] <= DEAREST_STEP;
+        // A goal of the highest worth has the cost that stands for a wall.
+        let applies = is_level
+            && self.neighbors == Neighbors::TwentySix
+            && goals.iter().all(|&goal| costs[goal] > 0);
+        applies
+            .then(|| Backend::default().run(Blocks { costs, size: self.padded, steps, cap, goals }))
     }
 
     /// Compares all 26 offers without a branch. Few win, and only those are checked for corners.

@@ -6,11 +6,13 @@ mod common;
 mod cases;
 mod endless;
 mod exact;
+mod expected;
 mod frames;
 mod reading;
 mod refusals;
 mod repair;
 mod setup;
 mod straight;
+mod tactics;
 #[cfg(feature = "threads")]
 mod threads;

@@ -58,6 +58,7 @@ impl Solver {
     #[inline(always)]
     pub(super) fn queue_whole(&mut self, state: &mut State, slot: Slot) {
         let span = state.costs().span();
+        state.is_all_new = span.lowest < span.highest;
         self.queue.improve(state, slot, span);
     }
 }

@@ -138,7 +138,7 @@ impl Spread<'_> {
         if let Some(touched) = &mut self.touched {
             touch(state, touched, slot, mark::CHANGED);
         }
-        if site.costs.is_corridors {
+        if !std::mem::take(&mut state.is_all_new) && site.costs.is_corridors {
             self.walk.relax::<S>(state.costs_mut(), &site.costs, improved, self.cap);
             while let Some((side, index, cost)) = self.walk.exits.pop() {
                 self.offer_cell(site.around[side], index, cost);
