@@ -3,7 +3,7 @@
 use crate::common::random::{self, chance, for_each_seed, pick};
 use crate::setup::Setup;
 use fastrand::Rng;
-use wayfield::{Backend, Budget, Cell, Field, Grid, Rect, Step, Update};
+use wayfield::{Backend, Budget, Cell, Field, Goal, Grid, Rect, Step, Structure, Update};
 
 /// A grid and a field under random edits, with an earlier state to roll back to.
 struct Game {
@@ -157,4 +157,31 @@ fn background_updates_match_a_fresh_solve() {
             }
         });
     });
+}
+
+#[test]
+fn a_large_batch_is_repaired_if_its_effect_is_small_and_else_solved_afresh() {
+    let mut grid = Grid::new(300, 300).unwrap();
+    let mut ring = |middle| {
+        let inside = Rect::from(middle).grown(5);
+        let cells = inside.grown(1).cells().filter(|&cell| !inside.contains(cell));
+        cells
+            .map(|cell| grid.place(Structure::at(cell).breach_cost(50.0)).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let rings = [(ring((250, 250)), Update::Repaired), (ring((40, 40)), Update::Solved)];
+    let solved =
+        |grid: &Grid| crate::cases::field_to([Goal::at((40, 40))], Default::default(), grid);
+    let mut field = solved(&grid);
+    for (walls, expected) in rings {
+        for (cost, budget) in
+            [(30.0, Budget::UNLIMITED), (70.0, Budget::work(5)), (20.0, Budget::work(5))]
+        {
+            walls.iter().for_each(|&wall| grid.set_breach_cost(wall, cost).unwrap());
+            let mut updates =
+                std::iter::repeat_with(|| field.update_within(&grid, budget).unwrap());
+            assert_eq!(updates.find(|&update| update != Update::Pending), Some(expected));
+            assert_eq!(field.hash(), solved(&grid).hash());
+        }
+    }
 }

@@ -136,6 +136,7 @@ fn round(
                 outbox,
                 touched: None,
                 bound,
+                most_visits: usize::MAX,
                 tally,
             };
             _ = backend.run((spread, &mut Meter::new(Budget::UNLIMITED)));

@@ -38,6 +38,8 @@ pub(super) struct Spread<'a> {
     pub touched: Option<&'a mut Vec<Slot>>,
     /// Tiles with this key or a higher one are left waiting.
     pub bound: u32,
+    /// And all are, once the tally has this many visits.
+    pub most_visits: usize,
     pub tally: &'a mut Tally,
 }
 
@@ -59,7 +61,9 @@ impl Solver {
         if self.afresh && super::parallel::pays(solution, options, meter) {
             self.spread_in_parallel(solution, options.backend);
         }
-        let mut tally = Tally { visits: 0, peak: solution.basis.peak };
+        let most_visits =
+            if self.afresh { usize::MAX } else { self.progress.most_visits(solution) };
+        let mut tally = Tally { visits: self.progress.visits, peak: solution.basis.peak };
         let spread = Spread {
             sites: &solution.sites,
             index: &solution.index,
@@ -72,11 +76,15 @@ impl Solver {
             outbox: &mut Vec::new(),
             touched: (!self.afresh).then_some(&mut solution.touched),
             bound: NEVER,
+            most_visits,
             tally: &mut tally,
         };
         let outcome = options.backend.run((spread, meter));
-        solution.basis.peak = tally.peak;
+        (solution.basis.peak, self.progress.visits) = (tally.peak, tally.visits);
         outcome?;
+        if !self.queue.is_empty() {
+            return Ok(self.start_afresh(solution));
+        }
         if self.must_turn {
             return Ok(Phase::Turn);
         }
@@ -101,7 +109,7 @@ impl Task for (Spread<'_>, &mut Meter<'_>) {
             }
         }
         let mut scratch = Scratch::<S>::new();
-        while !spread.queue.is_empty() {
+        while !spread.queue.is_empty() && spread.tally.visits < spread.most_visits {
             meter.spend(Effort::Tile)?;
             let Some(slot) = spread.next_due() else { break };
             spread.visit::<S>(slot, &mut scratch);

@@ -20,14 +20,30 @@ pub(super) struct Progress {
     /// Tiles that were edited or lost costs, each time that they did.
     pub tiles: usize,
     cells: usize,
+    /// Visits that lowered costs.
+    pub visits: usize,
 }
 
 impl Progress {
     /// Whether to solve afresh instead. A repaired tile takes four or five times as long as a solved
     /// one. Large batches tend to come on every frame, as in a siege, so they give up sooner.
     pub fn is_past_paying(&self, solution: &Solution) -> bool {
-        let (all, is_batch) = (solution.used_slots(), self.edits >= 32);
-        self.tiles > (all / 4).max(24) || (is_batch && self.cells > (all / 40).max(12) * AREA)
+        let all = solution.used_slots();
+        self.tiles > (all / 4).max(24)
+            || (self.is_batch() && self.cells > (all / 40).max(12) * AREA)
+    }
+
+    /// Lowering costs is never much slower than solving, so only a batch stops at that.
+    pub fn most_visits(&self, solution: &Solution) -> usize {
+        if self.is_batch() {
+            (solution.used_slots() / 24).max(48) + 2 * self.tiles
+        } else {
+            usize::MAX
+        }
+    }
+
+    fn is_batch(&self) -> bool {
+        self.edits >= 32
     }
 }
 
