@@ -12,3 +12,5 @@ pub const MAX_COST: f64 = 4_000_000.0;
 pub const MAX_AGENT_SIZE: u32 = 16;
 /// The most vertices in one set of polygons.
 pub const MAX_VERTICES: usize = 2_000_000;
+/// The most agents in one crowd.
+pub const MAX_AGENTS: usize = 16_000_000;

@@ -1,5 +1,7 @@
 //! What the map means to one kind of agent.
 
+mod save;
+
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::grid::{Layer, Structure, Tags, Terrain};

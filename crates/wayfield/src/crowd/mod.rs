@@ -1,1 +1,360 @@
-//! Agents that move by fields, tables and routes.
+//! Agents that walk by fields and routes, keep apart, and slide along walls.
+//!
+//! The game owns health and damage. It gives [`Order`]s, calls [`Crowd::step`], reads the agents
+//! and the [`Event`]s, and edits the grid.
+//!
+//! ```
+//! use wayfield::crowd::{Agent, Crowd, Order, Status};
+//! use wayfield::{Grid, Profile, Rect, Terrain};
+//!
+//! let mut grid = Grid::new(64, 64)?;
+//! grid.set_terrain(Rect::new((30, 0), 2, 50), Terrain::WALL)?;
+//!
+//! let mut crowd = Crowd::new(Profile::default())?;
+//! let mut horde = Vec::new();
+//! for cell in Rect::new((5, 5), 10, 10).cells() {
+//!     horde.push(crowd.add(Agent::at(cell.center()))?);
+//! }
+//! crowd.order_all(&horde, Order::go_to((50.0, 10.0)))?;
+//!
+//! for _ in 0..2000 {
+//!     crowd.step(&grid, 1.0 / 30.0)?;
+//! }
+//! assert!(crowd.agents().all(|agent| agent.status() == Status::Arrived));
+//! # Ok::<(), wayfield::Error>(())
+//! ```
+
+mod agent;
+mod event;
+mod guides;
+mod index;
+mod member;
+mod motion;
+mod neighbors;
+mod options;
+mod order;
+mod roster;
+mod save;
+mod search;
+mod space;
+mod steering;
+mod step;
+mod threads;
+mod vector;
+mod walls;
+
+pub use agent::{Agent, AgentId, AgentView, ProfileId, Status};
+pub use event::Event;
+pub use options::Options;
+pub use order::{FieldId, Order};
+pub use search::Search;
+pub use space::{Plane, Space};
+
+use crate::check;
+use crate::cost::{Diagonals, Profile};
+use crate::error::{Error, Result};
+use crate::field::Field;
+use crate::geometry::Point;
+use crate::grid::Tags;
+use crate::limits::MAX_AGENTS;
+use crate::store::Revision;
+use guides::Guides;
+use index::Index;
+use member::{ACCELERATIONS, INSTANT, MASSES, Member, NO_BUMP, RADII, SPEEDS, Task, flag};
+use roster::{Entry, Roster, VACANT};
+use std::fmt;
+use vector::{Place, Vector};
+
+/// Any number of agents on one grid.
+///
+/// The same calls give the same bits on every machine and with any number of threads. A clone is a
+/// complete copy, for rollback.
+#[derive(Clone)]
+pub struct Crowd {
+    options: Options,
+    profiles: Vec<Profile>,
+    roster: Roster,
+    index: Index,
+    guides: Guides,
+    events: Vec<Event>,
+    /// Agents whose target is gone, for the next step to report.
+    dismissed: Vec<AgentId>,
+    /// Counts the steps.
+    tick: u32,
+    /// The grid that the members know their walls from.
+    seen: Revision,
+}
+
+fn check_profile(profile: &Profile) -> Result<()> {
+    if profile.get_diagonals() == Diagonals::Always {
+        let why = "the agents of a crowd cannot slip between two walls that touch";
+        return Err(Error::Unavailable { what: "the diagonal rule `always`", why });
+    }
+    profile.check()
+}
+
+impl Crowd {
+    /// An empty crowd, whose agents have this profile unless they are given another.
+    ///
+    /// # Errors
+    /// As for [`Crowd::add_profile`].
+    pub fn new(profile: Profile) -> Result<Self> {
+        Self::with_options(profile, Options::default())
+    }
+
+    /// Like [`Crowd::new`].
+    ///
+    /// # Errors
+    /// Also if the space has a number out of range, or this machine lacks the back end.
+    pub fn with_options(profile: Profile, options: Options) -> Result<Self> {
+        check_profile(&profile)?;
+        options.space.check()?;
+        Field::new(Profile::default()).set_backend(options.backend)?;
+        let (roster, index, guides, events, dismissed, tick, seen) = Default::default();
+        Ok(Self {
+            options,
+            profiles: vec![profile],
+            roster,
+            index,
+            guides,
+            events,
+            dismissed,
+            tick,
+            seen,
+        })
+    }
+
+    /// Adds a profile for [`Agent::profile`]. Its size does not count: that follows from each
+    /// agent's radius. Every structure that it does not ignore is solid while it stands.
+    ///
+    /// # Errors
+    /// If it has a number out of range or [`Diagonals::Always`], or there are 65,536 already.
+    pub fn add_profile(&mut self, profile: Profile) -> Result<ProfileId> {
+        check_profile(&profile)?;
+        let known = self.profiles.iter().position(|known| *known == profile);
+        let number = known.unwrap_or(self.profiles.len());
+        check::at_most("the number of profiles", number as u64 + 1, 1 << 16)?;
+        self.profiles.extend(known.is_none().then_some(profile));
+        Ok(ProfileId(number as u16))
+    }
+
+    /// The profile with this id.
+    pub fn profile(&self, id: ProfileId) -> Option<&Profile> {
+        self.profiles.get(usize::from(id.0))
+    }
+
+    /// Where the grid lies in the game's world.
+    pub fn space(&self) -> Space {
+        self.options.space
+    }
+
+    /// Adds an agent. It may start on top of others or in a wall, and will find room.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range, the profile is not this crowd's, or there are
+    /// [`MAX_AGENTS`] already.
+    pub fn add(&mut self, agent: Agent) -> Result<AgentId> {
+        let space = self.options.space;
+        check::at_most("the number of agents", self.len() as u64 + 1, MAX_AGENTS as u64)?;
+        self.profile(agent.profile).ok_or(Error::StaleId { what: "profile" })?;
+        let position = space.checked_point("a coordinate of an agent", agent.position)?;
+        let radius =
+            agent.radius.map_or(Ok(0.4), |radius| space.checked("a radius", radius, RADII))?;
+        let speed = agent.speed.map_or(Ok(4.0), |speed| space.checked("a speed", speed, SPEEDS))?;
+        let usual = if speed > 0.0 { 8.0 * speed } else { INSTANT };
+        let acceleration =
+            agent.acceleration.map_or(Ok(usual), |rate| self.checked_acceleration(rate))?;
+        check::number("a mass", agent.mass, MASSES, None)?;
+        let mut member = Member {
+            spot: Place::default(),
+            drive: Vector::ZERO,
+            velocity: Vector::ZERO,
+            aim: position.cell(),
+            task: Task::Idle,
+            radius: radius as f32,
+            speed: speed as f32,
+            acceleration: acceleration as f32,
+            mass: agent.mass as f32,
+            slot: 0,
+            facing: [0; 2],
+            fuel: 0,
+            stall: 0,
+            pace: 0,
+            profile: agent.profile.0,
+            status: Status::Idle,
+            flags: 0,
+            walls: 0,
+            bump: NO_BUMP,
+        };
+        member.spot = member.spot_for(position);
+        let id = self.roster.add(member, agent.tags, agent.user_data);
+        self.note_moved(self.roster.members.len() - 1);
+        Ok(id)
+    }
+
+    /// Makes room for `more` agents at once, and for no more than that.
+    ///
+    /// # Errors
+    /// If that would be more than [`MAX_AGENTS`] in all.
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        let total = self.len().saturating_add(more);
+        check::at_most("the number of agents", total as u64, MAX_AGENTS as u64)?;
+        self.roster.reserve(more);
+        self.index.reserve(self.roster.members.len() + more);
+        Ok(())
+    }
+
+    /// Removes an agent.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove(&mut self, id: AgentId) -> Result<()> {
+        let at = self.roster.find(id)?;
+        self.guides.assign(&mut self.roster.members[at], Task::Idle);
+        self.roster.remove(at);
+        self.index.is_stale = true;
+        Ok(())
+    }
+
+    /// Puts an agent somewhere else, at rest. It keeps its order.
+    ///
+    /// # Errors
+    /// If the id is stale, or the point is NaN or past the limit on coordinates.
+    pub fn teleport(&mut self, id: AgentId, position: impl Into<Point>) -> Result<()> {
+        let at = self.roster.find(id)?;
+        let position =
+            self.options.space.checked_point("a coordinate of an agent", position.into())?;
+        let member = &mut self.roster.members[at];
+        (member.spot, member.flags, member.bump) = (member.spot_for(position), 0, NO_BUMP);
+        (member.drive, member.velocity, member.facing) = Default::default();
+        member.status = member.usual_status();
+        member.restart();
+        self.roster.strays = self.roster.strays.saturating_add(1);
+        self.note_moved(at);
+        Ok(())
+    }
+
+    /// Tells the crowd where the game's own physics has moved agents to, after [`Crowd::steer`].
+    ///
+    /// # Errors
+    /// If an id is stale, or a point is NaN or past the limit. Nobody is moved then.
+    pub fn set_positions(&mut self, positions: &[(AgentId, Point)]) -> Result<()> {
+        let space = self.options.space;
+        for &(id, position) in positions {
+            self.roster.find(id)?;
+            space.checked_point("a coordinate of an agent", position)?;
+        }
+        let mut needs_index = false;
+        for &(id, position) in positions {
+            let at = self.roster.find(id)?;
+            let member = &mut self.roster.members[at];
+            let spot = member.spot_for(space.to_cells(position));
+            if std::mem::replace(&mut member.spot, spot).cell != spot.cell {
+                member.flags &= !flag::KNOWS_WALLS;
+            }
+            needs_index = needs_index || self.index.loosen(at);
+        }
+        if needs_index {
+            self.build_index();
+        }
+        Ok(())
+    }
+
+    /// Changes an agent's [speed](Agent::speed). Its acceleration stays.
+    ///
+    /// # Errors
+    /// If the id is stale, or the speed is NaN or out of range.
+    pub fn set_speed(&mut self, id: AgentId, speed: f64) -> Result<()> {
+        let at = self.roster.find(id)?;
+        self.roster.members[at].speed =
+            self.options.space.checked("a speed", speed, SPEEDS)? as f32;
+        Ok(())
+    }
+
+    /// Changes an agent's [acceleration](Agent::acceleration).
+    ///
+    /// # Errors
+    /// If the id is stale, or the acceleration is NaN or negative.
+    pub fn set_acceleration(&mut self, id: AgentId, acceleration: f64) -> Result<()> {
+        let at = self.roster.find(id)?;
+        self.roster.members[at].acceleration = self.checked_acceleration(acceleration)? as f32;
+        Ok(())
+    }
+
+    /// Changes an agent's [mass](Agent::mass).
+    ///
+    /// # Errors
+    /// If the id is stale, or the mass is NaN or out of range.
+    pub fn set_mass(&mut self, id: AgentId, mass: f64) -> Result<()> {
+        let at = self.roster.find(id)?;
+        check::number("a mass", mass, MASSES, None)?;
+        self.roster.members[at].mass = mass as f32;
+        self.index.is_stale = true;
+        Ok(())
+    }
+
+    /// Changes an agent's [tags](Agent::tags).
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_tags(&mut self, id: AgentId, tags: Tags) -> Result<()> {
+        self.roster.find(id)?;
+        self.roster.entries[id.index()].tags = tags;
+        Ok(())
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// Whether there is no agent.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The agent with this id, if it is still there.
+    #[inline]
+    pub fn agent(&self, id: AgentId) -> Option<AgentView<'_>> {
+        let at = self.roster.find(id).ok()?;
+        Some(AgentView { crowd: self, member: &self.roster.members[at] })
+    }
+
+    /// All agents, in the order of their ids.
+    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
+        let used = self.roster.entries.iter().filter(|entry| entry.member != VACANT);
+        used.map(|entry| AgentView {
+            crowd: self,
+            member: &self.roster.members[entry.member as usize],
+        })
+    }
+
+    /// The bytes that the agents and their index take. Fields and routes are not counted.
+    pub fn memory(&self) -> usize {
+        self.roster.members.capacity() * size_of::<Member>()
+            + self.roster.entries.capacity() * size_of::<Entry>()
+            + self.roster.free.capacity() * size_of::<u32>()
+            + self.events.capacity() * size_of::<Event>()
+            + self.index.heap_bytes()
+    }
+
+    fn checked_acceleration(&self, rate: f64) -> Result<f64> {
+        Ok(self.options.space.checked("an acceleration", rate, ACCELERATIONS)?.min(INSTANT))
+    }
+
+    fn note_moved(&mut self, at: usize) {
+        if self.index.loosen(at) {
+            self.build_index();
+        }
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Crowd")
+            .field("agents", &self.len())
+            .field("fields", &self.guides.fields.len())
+            .field("steps", &self.tick)
+            .finish_non_exhaustive()
+    }
+}

@@ -7,10 +7,11 @@ use crate::budget::{Budget, Meter};
 use crate::grid::Grid;
 use std::sync::Arc;
 
+/// All that an answer is computed from.
 #[derive(Clone)]
-pub(super) struct Snapshot {
-    grid: Grid,
-    request: Request,
+pub(crate) struct Snapshot {
+    pub(super) grid: Grid,
+    pub(super) request: Request,
 }
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Draft {
 #[derive(Default)]
 pub(super) struct Deferred {
     /// There while an update is under way.
-    snapshot: Option<Snapshot>,
+    pub snapshot: Option<Snapshot>,
     /// Away while the background thread has it.
     draft: Option<Box<Draft>>,
     #[cfg(feature = "threads")]

@@ -1,5 +1,6 @@
 //! Flow fields: the cost and the next step for every cell, toward many goals at once.
 
+mod aim;
 #[cfg(feature = "threads")]
 mod background;
 mod coverage;
@@ -11,6 +12,7 @@ mod index;
 mod lookup;
 mod ranking;
 mod request;
+mod save;
 mod site;
 mod solution;
 mod solver;
@@ -26,7 +28,9 @@ pub use goal::{Destination, Goal, GoalId, Target};
 pub use step::{Move, Step};
 pub use update::Update;
 
+pub(crate) use draft::Snapshot;
 pub(crate) use ranking::ranked;
+pub(crate) use save::{read_rect, write_rect};
 
 use crate::check;
 use crate::cost::{Flow, Profile};

@@ -130,7 +130,7 @@ impl Field {
         listed.filter_map(|tile| solution.on_map(tile)).chain(all.into_iter().flatten())
     }
 
-    fn check(&self, grid: &Grid) -> Result<()> {
+    pub(crate) fn check(&self, grid: &Grid) -> Result<()> {
         let inputs = Inputs { grid, request: &self.request };
         self.request.check(grid)?;
         Coverage::of(inputs).check(inputs)

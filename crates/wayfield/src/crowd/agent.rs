@@ -1,0 +1,251 @@
+//! An agent as the game describes it and reads it.
+
+use super::member::{Member, Task};
+use super::{Crowd, Space};
+use crate::cost::Passage;
+use crate::geometry::Point;
+use crate::geometry::direction::{OFFSETS, neighbor};
+use crate::grid::{Grid, StructureId, Tags};
+use std::fmt;
+
+/// Names an agent of one crowd, for as long as it is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct AgentId {
+    pub(super) slot: u32,
+    pub(super) generation: u32,
+}
+
+impl AgentId {
+    /// A small number that no other agent has while this one is there, for indexing the game's own
+    /// arrays. Until one is removed, agents are numbered from 0 in the order they were added.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+
+    /// The id as one number, for the game's save files.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    /// The inverse of [`AgentId::to_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+/// Names a profile of one crowd. The default is the one that the crowd was made with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProfileId(pub(super) u16);
+
+/// An agent to add to a crowd. Lengths are in world units, and time is in the unit of the steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Agent {
+    pub(super) position: Point,
+    pub(super) radius: Option<f64>,
+    pub(super) speed: Option<f64>,
+    pub(super) acceleration: Option<f64>,
+    pub(super) mass: f64,
+    pub(super) tags: Tags,
+    pub(super) profile: ProfileId,
+    pub(super) user_data: u64,
+}
+
+impl Agent {
+    /// An idle agent with its centre here.
+    pub fn at(position: impl Into<Point>) -> Self {
+        Self {
+            position: position.into(),
+            radius: None,
+            speed: None,
+            acceleration: None,
+            mass: 1.0,
+            tags: Tags::NONE,
+            profile: ProfileId::default(),
+            user_data: 0,
+        }
+    }
+
+    /// From 0.01 to 8 cells; 0.4 of a cell by default. Its size on the grid is its width, rounded up
+    /// to whole cells.
+    #[must_use]
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// Its top speed on plain ground; 4 cells a second by default.
+    #[must_use]
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed: Some(speed), ..self }
+    }
+
+    /// How fast its velocity can change; by default 8 times its speed, each second. A lower one
+    /// makes it look heavy, and swing wide in turns. Infinity is allowed.
+    #[must_use]
+    pub fn acceleration(self, acceleration: f64) -> Self {
+        Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// From 0.001 to 1,000,000; 1 by default. An agent does not wait for one of half its mass or
+    /// less, but pushes it aside.
+    #[must_use]
+    pub fn mass(self, mass: f64) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// The labels by which searches know it, such as its team and kind. None by default.
+    #[must_use]
+    pub fn tags(self, tags: Tags) -> Self {
+        Self { tags, ..self }
+    }
+
+    /// What the map means to it: one of [`Crowd::add_profile`].
+    #[must_use]
+    pub fn profile(self, profile: ProfileId) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// A number of the game's, such as an entity. Wayfield only hands it back.
+    #[must_use]
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+}
+
+/// What an agent is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has nowhere to go, and makes room for others.
+    Idle,
+    /// It stands still, and nothing moves it.
+    Holding,
+    /// It is on its way.
+    Moving,
+    /// It is where it was going, or within range of the agent that it chases.
+    Arrived,
+    /// It has a route, but others or a structure have held it up for a while.
+    Stuck,
+    /// It has no route.
+    NoRoute,
+    /// It is inside a wall or a structure, and walks out if there is room within 64 cells.
+    InWall,
+    /// It waits for the chunk under it to be loaded: it stands on the background of an endless
+    /// grid, and that is a wall to it.
+    Unloaded,
+}
+
+/// One agent of a crowd, as it is now. Lengths are in world units.
+#[derive(Clone, Copy)]
+pub struct AgentView<'a> {
+    pub(super) crowd: &'a Crowd,
+    pub(super) member: &'a Member,
+}
+
+impl AgentView<'_> {
+    /// Its id.
+    #[inline]
+    pub fn id(&self) -> AgentId {
+        self.crowd.roster.id(self.member)
+    }
+
+    /// Its centre. [`Space::lift`] gives it in three dimensions.
+    #[inline]
+    pub fn position(&self) -> Point {
+        self.space().to_world(self.member.center().point())
+    }
+
+    /// How it moved in the last step, shoves included. After [`Crowd::steer`], how it should move.
+    #[inline]
+    pub fn velocity(&self) -> [f64; 2] {
+        [self.member.velocity.x, self.member.velocity.y].map(|part| self.in_world(part))
+    }
+
+    /// The way that it last meant to go, of length 1, or zero if it never did. Unlike the velocity
+    /// it is steady in a throng, so turn a sprite by this.
+    #[inline]
+    pub fn facing(&self) -> [f64; 2] {
+        let facing = self.member.facing();
+        [facing.x.into(), facing.y.into()]
+    }
+
+    /// What it is doing.
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.member.status
+    }
+
+    /// On a [route](super::Order::route), the number of the waypoint that it heads for, from 0.
+    pub fn waypoint(&self) -> Option<usize> {
+        match self.member.task {
+            Task::Route { next, .. } => Some(next as usize),
+            _ => None,
+        }
+    }
+
+    /// The standing structure that it walked into in the last step, for the game to damage or open.
+    #[inline]
+    pub fn blocker(&self, grid: &Grid) -> Option<StructureId> {
+        let member = self.member;
+        let direction = Some(usize::from(member.bump)).filter(|&bump| bump < OFFSETS.len())?;
+        let profile = &self.crowd.profiles[usize::from(member.profile)];
+        let covered = member.footprint(neighbor(member.spot.cell, direction));
+        let mut built = covered.cells().filter_map(|cell| grid.occupant(cell));
+        built.find(|(_, found)| profile.passage(found) != Passage::Ignore).map(|(id, _)| id)
+    }
+
+    /// See [`Agent::radius`].
+    pub fn radius(&self) -> f64 {
+        self.in_world(self.member.radius)
+    }
+
+    /// See [`Agent::speed`].
+    pub fn speed(&self) -> f64 {
+        self.in_world(self.member.speed)
+    }
+
+    /// See [`Agent::acceleration`].
+    pub fn acceleration(&self) -> f64 {
+        self.in_world(self.member.acceleration)
+    }
+
+    /// See [`Agent::mass`].
+    pub fn mass(&self) -> f64 {
+        self.member.mass.into()
+    }
+
+    /// See [`Agent::tags`].
+    #[inline]
+    pub fn tags(&self) -> Tags {
+        self.crowd.roster.entry(self.member).tags
+    }
+
+    /// See [`Agent::profile`].
+    pub fn profile(&self) -> ProfileId {
+        ProfileId(self.member.profile)
+    }
+
+    /// See [`Agent::user_data`].
+    #[inline]
+    pub fn user_data(&self) -> u64 {
+        self.crowd.roster.entry(self.member).user_data
+    }
+
+    fn space(&self) -> &Space {
+        &self.crowd.options.space
+    }
+
+    fn in_world(&self, cells: f32) -> f64 {
+        f64::from(cells) * self.space().cell_size
+    }
+}
+
+impl fmt::Debug for AgentView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AgentView")
+            .field("id", &self.id())
+            .field("position", &self.position())
+            .field("status", &self.status())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! What a step tells the game.
+
+use super::AgentId;
+use crate::geometry::Cell;
+
+/// Something that happened to an agent in the last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Event {
+    /// It got where it was going, or within range of the agent that it chases.
+    Arrived(AgentId),
+    /// It has no route, finds no way out of a wall, or has made no headway for as long as walking
+    /// 16 cells takes. It keeps trying.
+    Stuck(AgentId),
+    /// It took a link.
+    #[non_exhaustive]
+    TookLink {
+        /// Who took it.
+        agent: AgentId,
+        /// Where the link starts.
+        from: Cell,
+        /// Where it ends.
+        to: Cell,
+    },
+    /// The agent that it chased, or the field that it followed, was removed. It is now idle.
+    TargetGone(AgentId),
+}
+
+impl Event {
+    /// Whom it happened to.
+    pub fn agent(&self) -> AgentId {
+        match *self {
+            Self::Arrived(agent)
+            | Self::Stuck(agent)
+            | Self::TookLink { agent, .. }
+            | Self::TargetGone(agent) => agent,
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! A crowd as a file, and the hash of its state.
+//!
+//! The fields are the grids, the options, the profiles, the flow fields' inputs, the guides, the
+//! routes and the agents. The index and the walls that agents know are derived again.
+
+use super::guides::{Guide, Guides, Purpose, Route};
+use super::member::{
+    INSTANT, MASSES, Member, NO_BUMP, RADII, RANGES, SPEEDS, Task, flag, party_at,
+};
+use super::roster::{Entry, Roster, VACANT};
+use super::vector::{Place, Vector};
+use super::{AgentId, Crowd, Options, Plane, Space, Status, check_profile};
+use crate::check;
+use crate::cost::Profile;
+use crate::error::{Error, FileProblem, Result};
+use crate::field::{read_rect, write_rect};
+use crate::geometry::{Cell, Point};
+use crate::grid::{Grid, Tags};
+use crate::limits::MAX_AGENTS;
+use crate::saved::{Format, Reader, Writer, require};
+use crate::store::Slab;
+use xxhash_rust::xxh3::xxh3_64;
+
+const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 1 };
+const STATUSES: [Status; 8] = [
+    Status::Idle,
+    Status::Holding,
+    Status::Moving,
+    Status::Arrived,
+    Status::Stuck,
+    Status::NoRoute,
+    Status::InWall,
+    Status::Unloaded,
+];
+const SAVED_FLAGS: u8 = flag::AIMS_AT_GOAL | flag::ON_GOAL | flag::IN_PLACE;
+/// No velocity or drive has a larger part.
+const FASTEST: f64 = 1e13;
+
+impl Crowd {
+    /// A fingerprint of every agent's exact state and order. Lockstep peers compare it to find the
+    /// step in which they parted. It leaves out the grid and the fields, which have their own.
+    pub fn hash(&self) -> u64 {
+        let mut file = Writer::new(FORMAT);
+        self.write_agents(&mut file);
+        xxh3_64(&file.finish())
+    }
+
+    /// The crowd and the grid that it walks on as the bytes of a file, with all fields, orders and
+    /// repairs under way. What [`Crowd::from_saved`] makes of it goes on exactly as this does.
+    pub fn save(&self, grid: &Grid) -> Vec<u8> {
+        let (mut fields, mut grids) = (Writer::new(FORMAT), vec![grid]);
+        for (_, guide) in self.guides.fields.iter() {
+            guide.field.write(&mut fields, guide.shown.as_ref(), &mut grids);
+        }
+        let (mut file, Options { space, .. }) = (Writer::new(FORMAT), self.options);
+        file.list(&grids, |file, grid| file.bytes(&grid.save()));
+        [space.cell_size].into_iter().chain(space.origin).for_each(|number| file.f64(number));
+        file.bool(space.plane == Plane::Xz);
+        file.bool(self.options.terrain_slows);
+        file.u32(self.options.field_delay);
+        file.list(&self.profiles, |file, profile| profile.write(file));
+        file.bytes(&fields.finish());
+        self.write_agents(&mut file);
+        file.finish()
+    }
+
+    /// Reads what [`Crowd::save`] wrote, and solves its fields again. All ids stay valid. The last
+    /// step's events are not kept.
+    ///
+    /// Of `options` only those count that change the time and never the result: the back end, the
+    /// budget and whether to use threads. The rest are in the file.
+    ///
+    /// # Errors
+    /// [`Error::File`] if the bytes are another kind of file, from a later version, or damaged.
+    /// [`Error::Unavailable`] if this machine lacks the back end.
+    pub fn from_saved(bytes: &[u8], options: Options) -> Result<(Self, Grid)> {
+        Self::with_options(Profile::default(), options.space(Space::default()))?;
+        read_crowd(Reader::open(bytes, FORMAT)?, options).map_err(|error| match error {
+            Error::File(_) => error,
+            _ => FileProblem::Damaged("it holds a place or a number past the limits").into(),
+        })
+    }
+
+    fn write_agents(&self, file: &mut Writer) {
+        file.u32(self.tick);
+        self.guides.fields.save(file, write_guide);
+        self.guides.routes.save(file, |file, route| {
+            file.list(&route.points, |file, &point| write_point(file, point));
+        });
+        file.list(&self.dismissed, |file, id| file.u64(id.to_bits()));
+        let roster = &self.roster;
+        file.u32(roster.strays);
+        file.list(&roster.entries, |file, entry| file.varint(entry.generation.into()));
+        file.list(&roster.free, |file, &slot| file.varint(slot.into()));
+        for member in roster.living() {
+            file.varint(member.slot.into());
+            file.varint(roster.entry(member).tags.bits());
+            file.varint(roster.entry(member).user_data);
+            write_member(file, member);
+        }
+    }
+}
+
+fn read_crowd(mut file: Reader, options: Options) -> Result<(Crowd, Grid)> {
+    let grids = (0..file.count(1)?).map(|_| Grid::from_saved(file.bytes()?));
+    let grids = grids.collect::<Result<Vec<_>>>()?;
+    let (cell_size, origin) = (file.f64()?, [file.f64()?, file.f64()?, file.f64()?]);
+    let space =
+        Space { cell_size, origin, plane: if file.bool()? { Plane::Xz } else { Plane::Xy } };
+    let options = options.space(space).terrain_slows(file.bool()?).field_delay(file.u32()?);
+    let profiles =
+        (0..file.count(1)?).map(|_| Profile::read(&mut file)).collect::<Result<Vec<_>>>()?;
+    profiles.iter().try_for_each(check_profile)?;
+    require(!grids.is_empty() && (1..=1 << 16).contains(&profiles.len()), "a list is empty")?;
+    let mut crowd = Crowd { profiles, ..Crowd::with_options(Profile::default(), options)? };
+
+    let mut fields = Reader::open(file.bytes()?, FORMAT)?;
+    crowd.tick = file.u32()?;
+    let guides = Slab::load(&mut file, |file| {
+        let mut guide = read_guide(file, &options)?;
+        guide.shown = guide.field.read(&mut fields, &grids)?;
+        if !matches!(guide.purpose, Purpose::Game) {
+            guide.field.profile().check()?;
+        }
+        Ok(guide)
+    })?;
+    fields.finish()?;
+    crowd.guides = Guides::restored(guides, Slab::load(&mut file, read_route)?);
+    crowd.dismissed = file.list(8, |file| file.u64().map(AgentId::from_bits))?;
+    crowd.roster = read_roster(&mut file, &crowd)?;
+    file.finish()?;
+
+    crowd.roster.members.iter().for_each(|member| crowd.guides.count(member.task, 1));
+    let is_used = |guide: &Guide| guide.users > 0 || matches!(guide.purpose, Purpose::Game);
+    require(crowd.guides.fields.iter().all(|(_, guide)| is_used(guide)), "a field has no agent")?;
+    crowd.build_index();
+    Ok((crowd, grids[0].clone()))
+}
+
+fn read_roster(file: &mut Reader, crowd: &Crowd) -> Result<Roster> {
+    let strays = file.u32()?;
+    let mut entries = file.list(1, |file| {
+        let generation = file.varint()? as u32;
+        Ok(Entry { generation, member: VACANT, tags: Tags::NONE, user_data: 0 })
+    })?;
+    require(entries.len() <= MAX_AGENTS, "it has too many agents")?;
+    let mut is_unlisted = vec![true; entries.len()];
+    let mut slot = |file: &mut Reader| {
+        let slot = file.index(is_unlisted.len())?;
+        require(std::mem::take(&mut is_unlisted[slot]), "an id is listed twice")?;
+        Ok(slot as u32)
+    };
+    let free = file.list(1, &mut slot)?;
+    let mut members = Vec::new();
+    for at in 0..(entries.len() - free.len()) as u32 {
+        let slot = slot(file)?;
+        let entry = &mut entries[slot as usize];
+        (entry.member, entry.tags, entry.user_data) =
+            (at, Tags::from_bits(file.varint()?), file.varint()?);
+        members.push(read_member(file, slot, crowd)?);
+    }
+    members.shrink_to_fit();
+    Ok(Roster { members, entries, free, gaps: 0, strays })
+}
+
+fn write_guide(file: &mut Writer, guide: &Guide) {
+    match guide.purpose {
+        Purpose::Game => file.u8(0),
+        Purpose::Group { point } => {
+            file.u8(1);
+            write_point(file, point);
+        }
+        Purpose::Chase { target, .. } => {
+            file.u8(2);
+            file.u64(target.to_bits());
+        }
+    }
+    file.u16(guide.profile);
+    write_rect(file, guide.area);
+    file.f32(guide.room);
+    file.list(&guide.stranded, |file, &cell| write_cell(file, cell));
+    [guide.changed, guide.due].into_iter().for_each(|tick| file.u32(tick));
+}
+
+fn read_guide(file: &mut Reader, options: &Options) -> Result<Guide> {
+    let purpose = match file.index(3)? {
+        0 => Purpose::Game,
+        1 => Purpose::Group { point: read_point(file)? },
+        _ => Purpose::Chase {
+            target: AgentId::from_bits(file.u64()?),
+            center: Place::default(),
+            radius: 0.0,
+        },
+    };
+    let mut guide = Guide::new(options.new_field(Profile::default()), purpose, file.u16()?);
+    (guide.area, guide.room) = (read_rect(file)?, file.f32()?);
+    guide.stranded = (0..file.count(8)?).map(|_| read_cell(file)).collect::<Result<_>>()?;
+    (guide.changed, guide.due) = (file.u32()?, file.u32()?);
+    Ok(guide)
+}
+
+fn read_route(file: &mut Reader) -> Result<Route> {
+    let points = (0..file.count(16)?).map(|_| read_point(file)).collect::<Result<Vec<_>>>()?;
+    let party = party_at(*points.last().ok_or(FileProblem::Damaged("a route is empty"))?);
+    Ok(Route { points: points.into(), party, users: 0 })
+}
+
+fn write_member(file: &mut Writer, member: &Member) {
+    write_cell(file, member.spot.cell);
+    for Vector { x, y } in [member.spot.within, member.drive, member.velocity] {
+        [x, y].into_iter().for_each(|part| file.f32(part));
+    }
+    write_cell(file, member.aim);
+    let (kind, numbers) = match member.task {
+        Task::Idle => (0, [0; 2]),
+        Task::Hold => (1, [0; 2]),
+        Task::Move(Vector { x, y }) => (2, [x.to_bits(), y.to_bits()]),
+        Task::Follow { guide } => (3, [guide, 0]),
+        Task::GoTo { guide, party } => (4, [guide, party]),
+        Task::Chase { guide, range } => (5, [guide, range.to_bits()]),
+        Task::Route { route, next } => (6, [route, next]),
+        Task::Settled { party } => (7, [party, 0]),
+    };
+    file.u8(kind);
+    numbers.into_iter().for_each(|number| file.varint(number.into()));
+    [member.radius, member.speed, member.acceleration, member.mass]
+        .into_iter()
+        .for_each(|number| file.f32(number));
+    let [x, y] = member.facing.map(i16::cast_unsigned);
+    [x, y, member.fuel, member.stall].into_iter().for_each(|number| file.u16(number));
+    file.size(member.profile.into());
+    file.size(STATUSES.iter().take_while(|&&status| status != member.status).count());
+    file.u8(member.flags & SAVED_FLAGS);
+    file.u8(member.bump);
+}
+
+fn read_member(file: &mut Reader, slot: u32, crowd: &Crowd) -> Result<Member> {
+    let vector = |file: &mut Reader, limits| -> Result<_> {
+        Ok(Vector::new(within(file.f32()?, limits)?, within(file.f32()?, limits)?))
+    };
+    Ok(Member {
+        spot: Place { cell: read_cell(file)?, within: vector(file, (0.0, Place::EDGE.into()))? },
+        drive: vector(file, (-FASTEST, FASTEST))?,
+        velocity: vector(file, (-FASTEST, FASTEST))?,
+        aim: read_cell(file)?,
+        task: read_task(file, &crowd.guides)?,
+        radius: within(file.f32()?, RADII)?,
+        speed: within(file.f32()?, SPEEDS)?,
+        acceleration: within(file.f32()?, (0.0, INSTANT))?,
+        mass: within(file.f32()?, MASSES)?,
+        slot,
+        facing: [file.u16()?, file.u16()?].map(u16::cast_signed),
+        fuel: file.u16()?,
+        stall: file.u16()?,
+        pace: 0,
+        profile: file.index(crowd.profiles.len())? as u16,
+        status: STATUSES[file.index(STATUSES.len())?],
+        flags: file.u8()? & SAVED_FLAGS,
+        walls: 0,
+        bump: file.index(usize::from(NO_BUMP) + 1)? as u8,
+    })
+}
+
+fn read_task(file: &mut Reader, guides: &Guides) -> Result<Task> {
+    let (kind, a, b) = (file.index(8)?, file.varint()? as u32, file.varint()? as u32);
+    let velocity = |bits| within(f32::from_bits(bits), (-SPEEDS.1, SPEEDS.1));
+    let task = match kind {
+        0 => Task::Idle,
+        1 => Task::Hold,
+        2 => Task::Move(Vector::new(velocity(a)?, velocity(b)?)),
+        3 => Task::Follow { guide: a },
+        4 => Task::GoTo { guide: a, party: b },
+        5 => Task::Chase { guide: a, range: within(f32::from_bits(b), RANGES)? },
+        6 => Task::Route { route: a, next: b },
+        _ => Task::Settled { party: a },
+    };
+    let is_sound = match task {
+        Task::Route { .. } => {
+            guides.route(a).is_some_and(|route| (b as usize) < route.points.len())
+        }
+        _ => task.guide().is_none_or(|guide| guides.guide(guide).is_some()),
+    };
+    require(is_sound, "an order names something that is not there")?;
+    Ok(task)
+}
+
+/// The limits are rounded as the number was.
+fn within(number: f32, (low, high): (f64, f64)) -> Result<f32> {
+    require((low as f32..=high as f32).contains(&number), "a number is out of range")?;
+    Ok(number)
+}
+
+fn write_cell(file: &mut Writer, cell: Cell) {
+    [cell.x, cell.y].into_iter().for_each(|at| file.i32(at));
+}
+
+/// A wide agent's first cell may lie just past the limit on coordinates.
+fn read_cell(file: &mut Reader) -> Result<Cell> {
+    let cell = Cell::new(file.i32()?, file.i32()?);
+    require(check::world().grown(16).contains(cell), "a cell is past the limit")?;
+    Ok(cell)
+}
+
+fn write_point(file: &mut Writer, point: Point) {
+    [point.x, point.y].into_iter().for_each(|at| file.f64(at));
+}
+
+fn read_point(file: &mut Reader) -> Result<Point> {
+    let point = Point::new(file.f64()?, file.f64()?);
+    check::point("a coordinate", point).map(|()| point)
+}

@@ -1,0 +1,213 @@
+//! From an agent's order to the point that it heads for.
+
+use super::Status;
+use super::guides::{Guide, Guides, Purpose};
+use super::member::{Member, TICKS_IN_CELL, Task, flag};
+use super::vector::{Place, Vector, least, most};
+use super::walls::Ground;
+use crate::field::Step;
+use crate::geometry::Cell;
+
+/// After a field has changed, every agent that follows it takes aim within this many steps.
+const NOTICES_WITHIN: u32 = 16;
+/// An agent takes aim again after this share of the way to its aim, but within these limits.
+const AIM_SHARE: f32 = 0.4;
+const AIM_DISTANCES: (f32, f32) = (0.5, 16.0);
+
+/// The share of the ground that a group covers when it has arrived.
+const PACKING: f32 = 0.9;
+
+/// Where an agent wants to go in this step.
+#[derive(Clone, Copy)]
+pub(super) enum Wish {
+    Stay,
+    Velocity(Vector),
+    /// Through a point, given from the agent.
+    Pass(Vector),
+    /// To a point, and no further.
+    Stop(Vector),
+    /// By a link.
+    Jump(Cell),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Steering<'a> {
+    pub guides: &'a Guides,
+    pub tick: u32,
+    /// Whether any field changed lately.
+    pub has_news: bool,
+}
+
+pub(super) fn is_recent(changed: u32, tick: u32) -> bool {
+    tick.wrapping_sub(changed) < NOTICES_WITHIN
+}
+
+impl Steering<'_> {
+    #[inline(always)]
+    pub fn wish(self, member: &mut Member, ground: Ground, stride: f32) -> Wish {
+        let is_its_turn =
+            self.has_news && member.slot.wrapping_add(self.tick).is_multiple_of(NOTICES_WITHIN);
+        match member.task {
+            Task::Follow { .. } | Task::GoTo { .. }
+                if member.fuel > 0
+                    && !is_its_turn
+                    && member.is_under_way()
+                    && !member.has(flag::AIMS_AT_GOAL)
+                    && member.spot.cell != member.aim =>
+            {
+                Wish::Pass(member.spot.to(Place::middle(member.aim)))
+            }
+            Task::Follow { guide } | Task::GoTo { guide, .. } | Task::Chase { guide, .. } => {
+                let guide = self.guides.guide(guide);
+                guide.map_or(Wish::Stay, |guide| self.by_field(member, guide, ground, is_its_turn))
+            }
+            Task::Route { route, next } => self.by_route(member, (route, next), ground, stride),
+            Task::Move(velocity) => Wish::Velocity(velocity),
+            Task::Idle | Task::Hold | Task::Settled { .. } => Wish::Stay,
+        }
+    }
+
+    #[inline(never)]
+    fn by_field(
+        self,
+        member: &mut Member,
+        guide: &Guide,
+        ground: Ground,
+        is_its_turn: bool,
+    ) -> Wish {
+        let has_news = is_its_turn && is_recent(guide.changed, self.tick);
+        let mut quarry = None;
+        if let (Task::Chase { range, .. }, Purpose::Chase { center, radius, .. }) =
+            (member.task, guide.purpose)
+        {
+            let way = member.center().to(center);
+            let gap = way.length() - member.radius - radius - range;
+            // Once in range it stays so through a small shove, or it would arrive over and over.
+            if gap <= if member.status == Status::Arrived { 0.25 * member.radius } else { 0.01 } {
+                arrive(member);
+                return Wish::Stay;
+            }
+            if member.status == Status::Arrived {
+                member.restart();
+            }
+            quarry = Some(way * (gap / way.length()));
+        } else if member.status == Status::Arrived && !has_news {
+            return Wish::Stay;
+        }
+
+        let has_reached_aim = member.spot.cell == member.aim && !member.has(flag::ON_GOAL);
+        if (member.fuel == 0 || has_news || (has_reached_aim && member.is_under_way()))
+            && let Some(link_end) = take_aim(member, guide, ground)
+        {
+            return Wish::Jump(link_end);
+        }
+        let to_aim = member.spot.to(Place::middle(member.aim));
+        let is_in_place =
+            member.has(flag::AIMS_AT_GOAL) && PACKING * to_aim.dot(to_aim) < guide.room + 1.0;
+        member.flags =
+            member.flags & !flag::IN_PLACE | if is_in_place { flag::IN_PLACE } else { 0 };
+        match guide.purpose {
+            _ if !member.is_under_way() => Wish::Stay,
+            _ if !member.has(flag::AIMS_AT_GOAL) => Wish::Pass(to_aim),
+            Purpose::Group { point } if member.footprint(member.aim).contains(point.cell()) => {
+                Wish::Stop(member.spot.to(member.spot_for(point)))
+            }
+            _ => Wish::Stop(quarry.unwrap_or(to_aim)),
+        }
+    }
+
+    #[inline(never)]
+    fn by_route(
+        self,
+        member: &mut Member,
+        (route, mut next): (u32, u32),
+        ground: Ground,
+        stride: f32,
+    ) -> Wish {
+        let Some(points) = self.guides.route(route).map(|route| &route.points) else {
+            return Wish::Stay;
+        };
+        // One that is held up gives up on touching a waypoint, which others may be standing on.
+        let near =
+            stride + 0.1 + least(f32::from(member.stall) / TICKS_IN_CELL, 4.0 * member.radius);
+        loop {
+            let here = member.spot_for(points[next as usize]);
+            let way = member.spot.to(here);
+            let Some(&after) = points.get(next as usize + 1) else {
+                member.aim = here.cell;
+                member.flags |= flag::ON_GOAL;
+                return Wish::Stop(way);
+            };
+            let after = member.spot_for(after);
+            let mut is_link = false;
+            let is_past = way.length() < 3.0 * member.radius && way.dot(here.to(after)) < 0.0;
+            if way.length() > near && !is_past {
+                return Wish::Pass(way);
+            }
+            ground.grid.links_starting_in(here.cell.into(), |_, link| {
+                is_link |= link.end() == after.cell && ground.profile.takes_link(link.get_tags());
+            });
+            if is_link && (member.spot.cell != here.cell || !ground.fits(member, after.cell)) {
+                return Wish::Pass(way);
+            }
+            next += 1;
+            member.task = Task::Route { route, next };
+            if is_link {
+                return Wish::Jump(after.cell);
+            }
+        }
+    }
+}
+
+pub(super) fn arrive(member: &mut Member) {
+    if std::mem::replace(&mut member.status, Status::Arrived) != Status::Arrived {
+        member.flags |= flag::ARRIVED;
+        member.stall = 0;
+    }
+}
+
+/// Asks the field. Gives the end of a link that the member should take now, if there is one.
+fn take_aim(member: &mut Member, guide: &Guide, ground: Ground) -> Option<Cell> {
+    let Place { cell, within } = member.spot;
+    let step = guide.field.look_ahead(cell, [within.x, within.y], member.rim());
+    let (last_aim, last_status) = (member.aim, member.status);
+    member.flags &= !(flag::AIMS_AT_GOAL | flag::ON_GOAL);
+    member.aim = step.toward().unwrap_or(cell);
+    match step {
+        Step::Arrived(_) => member.flags |= flag::AIMS_AT_GOAL | flag::ON_GOAL,
+        Step::Go(aim) if guide.field.ends_at(aim) => member.flags |= flag::AIMS_AT_GOAL,
+        Step::Link(end) => {
+            // The field may be behind the grid.
+            let mut stands = false;
+            ground.grid.links_starting_in(cell.into(), |_, link| stands |= link.end() == end);
+            if stands && ground.fits(member, end) {
+                (member.status, member.fuel) = (Status::Moving, 0);
+                return Some(end);
+            }
+            member.aim = cell;
+        }
+        _ => {}
+    }
+    let distance = AIM_SHARE * member.spot.to(Place::middle(member.aim)).length();
+    member.fuel = (most(least(distance, AIM_DISTANCES.1), AIM_DISTANCES.0) * TICKS_IN_CELL) as u16;
+
+    let has_route = step.toward().is_some() || member.has(flag::ON_GOAL);
+    let is_still_there =
+        member.has(flag::ON_GOAL) || (member.has(flag::AIMS_AT_GOAL) && member.aim == last_aim);
+    member.status = match last_status {
+        _ if !has_route => Status::NoRoute,
+        Status::Arrived if is_still_there => Status::Arrived,
+        Status::Stuck => Status::Stuck,
+        _ => Status::Moving,
+    };
+    if !has_route {
+        let may_go_near =
+            guide.may_go_near() && matches!(step, Step::Unreachable | Step::NoRouteInCoverage);
+        if may_go_near {
+            member.flags |= flag::STRANDED;
+        } else if last_status != Status::NoRoute {
+            member.flags |= flag::GOT_STUCK;
+        }
+    }
+    None
+}

@@ -1,0 +1,286 @@
+//! Keeping agents out of what is solid on the grid as it is now.
+//!
+//! Each agent remembers which of the eight cells round its own are solid, and reads the grid again
+//! only when it enters another cell or the grid is edited nearby. A move is cut into pieces of less
+//! than half a cell, so no speed takes it through a wall.
+
+use super::member::{FULL_PACE, Member, NO_BUMP, flag};
+use super::vector::{Place, Vector, least, most};
+use crate::cost::{Passage, Profile};
+use crate::geometry::direction::{
+    EAST, NORTH, NORTH_EAST, NORTH_WEST, OFFSETS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, neighbor,
+};
+use crate::geometry::tile::{SIDE, TilePos, Tiles, index_in_tile};
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Grid, GridTile, Terrain, VACANT};
+use crate::limits::MAX_AGENT_SIZE;
+use crate::store::Revision;
+
+/// The longest piece of a move.
+const PIECE: f32 = 0.45;
+/// How far the way out of a wall is looked for.
+const FARTHEST_EXIT: i32 = 64;
+
+/// The tiles in which agents must read the grid again, modulo 64 on each axis.
+pub(super) struct Edited([u64; 64]);
+
+impl Edited {
+    pub fn since(mut seen: Revision, grid: &Grid) -> Self {
+        let mut edited = Self([if grid.journal().remembers(seen) { 0 } else { !0 }; 64]);
+        while let Some((edit, next)) = grid.journal().after(seen) {
+            let area = edit.area.extended(MAX_AGENT_SIZE, 1);
+            if area.width().max(area.height()) > 512 {
+                return Self([!0; 64]);
+            }
+            Tiles::touching(area)
+                .for_each(|pos| edited.0[pos.y as usize % 64] |= 1 << (pos.x & 63));
+            seen = next;
+        }
+        edited
+    }
+
+    #[inline(always)]
+    pub fn is_near(&self, cell: Cell) -> bool {
+        let pos = TilePos::of(cell);
+        self.0[pos.y as usize % 64] >> (pos.x & 63) & 1 != 0
+    }
+}
+
+/// The grid as one kind of agent collides with it.
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub grid: &'a Grid,
+    pub profile: &'a Profile,
+    pub slows: bool,
+}
+
+impl Ground<'_> {
+    #[inline(always)]
+    fn is_wall(self, terrain: Terrain) -> bool {
+        self.profile.multiplier(terrain).is_none() && !self.profile.avoids(terrain)
+    }
+
+    #[inline(always)]
+    fn terrain_in(self, tile: Option<&GridTile>, cell: Cell) -> Terrain {
+        tile.map_or(self.grid.background(), |tile| tile.terrain[index_in_tile(cell)])
+    }
+
+    /// For a cell of `tile` that is on the map.
+    #[inline(always)]
+    fn is_solid_in(self, tile: Option<&GridTile>, cell: Cell) -> bool {
+        let built = tile.and_then(|tile| tile.structures.as_ref());
+        let structure = built.map(|cells| cells[index_in_tile(cell)]).filter(|&at| at != VACANT);
+        self.is_wall(self.terrain_in(tile, cell))
+            || structure
+                .and_then(|at| self.grid.structure_by_index(at))
+                .is_some_and(|(_, found)| self.profile.passage(found) != Passage::Ignore)
+    }
+
+    #[inline]
+    fn is_solid(self, cell: Cell) -> bool {
+        !self.grid.extent().contains(cell)
+            || self.is_solid_in(self.grid.tile(TilePos::of(cell)), cell)
+    }
+
+    /// Whether the member would cover nothing solid with its spot in `cell`.
+    pub fn fits(self, member: &Member, cell: Cell) -> bool {
+        member.footprint(cell).cells().all(|cell| !self.is_solid(cell))
+    }
+
+    /// Reads the cells round the member. It is left not knowing its walls if it is inside one.
+    #[inline(never)]
+    pub fn survey(self, member: &mut Member) {
+        let (cell, size) = (member.spot.cell, member.size());
+        let tile = self.grid.tile(TilePos::of(cell));
+        let extent = self.grid.extent();
+        let is_inland = extent.contains(cell.offset(-1, -1)) && extent.contains(cell.offset(1, 1));
+        let is_free = if size == 1 && is_inland {
+            let is_inside = (1..15).contains(&(cell.x & 15)) && (1..15).contains(&(cell.y & 15));
+            member.walls = 0;
+            if !(is_inside && is_even_round(tile, cell)) {
+                let mut known = (TilePos::of(cell), tile);
+                for direction in
+                    [EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST]
+                {
+                    let near = neighbor(cell, direction);
+                    if TilePos::of(near) != known.0 {
+                        known = (TilePos::of(near), self.grid.tile(TilePos::of(near)));
+                    }
+                    member.walls |= u8::from(self.is_solid_in(known.1, near)) << direction;
+                }
+            }
+            !self.is_solid_in(tile, cell)
+        } else {
+            self.survey_widely(member)
+        };
+        member.flags =
+            member.flags & !flag::KNOWS_WALLS | if is_free { flag::KNOWS_WALLS } else { 0 };
+        let center = cell.offset(size as i32 / 2, size as i32 / 2);
+        let under =
+            if size == 1 { Some(self.terrain_in(tile, cell)) } else { self.grid.terrain(center) };
+        let multiplier = under.and_then(|terrain| self.profile.multiplier(terrain));
+        member.pace = match multiplier.filter(|&multiplier| self.slows && multiplier != 1.0) {
+            Some(multiplier) => (f64::from(FULL_PACE) / multiplier.clamp(0.25, 32.0)) as u16,
+            None => FULL_PACE as u16,
+        };
+    }
+
+    fn survey_widely(self, member: &mut Member) -> bool {
+        let size = member.size() as usize;
+        let mut rows = [0u32; MAX_AGENT_SIZE as usize + 2];
+        for (row, dy) in rows[..size + 2].iter_mut().zip(-1..) {
+            let is_solid = |x: i32| self.is_solid(member.spot.cell.offset(x - 1, dy));
+            *row = (0..size as i32 + 2).map(|x| u32::from(is_solid(x)) << x).sum();
+        }
+        let is_barred = |(dx, dy): (i32, i32)| {
+            let covered = rows[(dy + 1) as usize..][..size].iter().fold(0, |all, row| all | row);
+            covered >> (dx + 1) & ((1 << size) - 1) != 0
+        };
+        member.walls = (0..8).map(|way| u8::from(is_barred(OFFSETS[way])) << way).sum();
+        !is_barred((0, 0))
+    }
+
+    /// Whether the member stands where nothing is loaded. If the background is plain wall, walls
+    /// that were built over an agent are told from it by lying in a tile that holds something else.
+    pub fn is_unloaded(self, member: &Member) -> bool {
+        let (background, cell) = (self.grid.background(), member.center().cell);
+        self.grid.bounds().is_none()
+            && self.is_wall(background)
+            && self.grid.terrain(cell) == Some(background)
+            && (background != Terrain::WALL || self.grid.tile(TilePos::of(cell)).is_none())
+    }
+
+    /// The nearest cell that a member in a wall fits on, by preference behind it. One in a
+    /// structure does not leave through a wall of the terrain if it can help it.
+    pub fn way_out(self, member: &Member) -> Option<Cell> {
+        const AHEAD: f32 = 24.0;
+        const THROUGH_WALL: f32 = 64.0;
+        let (start, facing) = (member.spot, member.facing());
+        let is_rock = |cell: Cell| self.grid.terrain(cell).is_none_or(|kind| self.is_wall(kind));
+        let center = member.center();
+        let crosses_rock = |way: Vector| {
+            let pieces = (4.0 * way.length()) as u32 + 1;
+            let cell_after = |piece: u32| {
+                let at = center.within + way * (piece as f32 / pieces as f32);
+                center.cell.offset(at.x.floor() as i32, at.y.floor() as i32)
+            };
+            (0..pieces).map(cell_after).skip_while(|&cell| is_rock(cell)).any(is_rock)
+        };
+        let mut best: Option<(f32, Cell)> = None;
+        for ring in 1..=FARTHEST_EXIT {
+            if best.is_some_and(|(score, _)| score < ring as f32 - 0.5) {
+                break;
+            }
+            let square = Rect::from(start.cell).grown(ring as u32);
+            let (first, last) = (square.origin(), square.last());
+            let rim = (0..2 * ring).flat_map(|n| {
+                [
+                    first.offset(n, 0),
+                    last.offset(-n, 0),
+                    first.offset(0, n + 1),
+                    last.offset(0, -n - 1),
+                ]
+            });
+            for cell in rim {
+                let way = start.to(Place::middle(cell));
+                let score = way.length() + if way.dot(facing) > 0.0 { AHEAD } else { 0.0 };
+                let beats = |score: f32| best.is_none_or(|(best, _)| score < best);
+                if beats(score) && self.fits(member, cell) {
+                    let score = score + if crosses_rock(way) { THROUGH_WALL } else { 0.0 };
+                    best = if beats(score) { Some((score, cell)) } else { best };
+                }
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
+    /// Moves a member that knows its walls by as much of `way` as they allow, sliding along them.
+    #[inline(always)]
+    pub fn slide(self, member: &mut Member, way: Vector) {
+        let longest = most(way.x.abs(), way.y.abs());
+        if longest <= PIECE {
+            return self.slide_a_piece(member, way);
+        }
+        let pieces = (longest / PIECE) as u32 + 1;
+        (0..pieces).for_each(|_| self.slide_a_piece(member, way * (1.0 / pieces as f32)));
+    }
+
+    #[inline(always)]
+    fn slide_a_piece(self, member: &mut Member, way: Vector) {
+        let to = member.spot.within + way;
+        if least(to.x, to.y) >= 0.0 && most(to.x, to.y) <= Place::EDGE {
+            member.spot.within = to;
+        } else {
+            member.spot.within.x = self.cross(member, to.x, [EAST, WEST]);
+            member.spot.within.y = self.cross(member, to.y, [SOUTH, NORTH]);
+        }
+        if member.walls != 0 {
+            keep_clear(member);
+        }
+    }
+
+    /// Takes the member into the next cell on one axis if `to` is there and that is free. Gives
+    /// where it then is within its cell.
+    #[inline(always)]
+    fn cross(self, member: &mut Member, to: f32, [up, down]: [usize; 2]) -> f32 {
+        let (direction, beyond) = if to >= 1.0 { (up, to - 1.0) } else { (down, to + 1.0) };
+        if (0.0..1.0).contains(&to) || member.walls >> direction & 1 != 0 {
+            return least(most(to, 0.0), Place::EDGE);
+        }
+        member.spot.cell = neighbor(member.spot.cell, direction);
+        self.survey(member);
+        least(beyond, Place::EDGE)
+    }
+}
+
+/// Whether the cells round one that is not on its tile's edge are all just like it.
+#[inline(always)]
+fn is_even_round(tile: Option<&GridTile>, cell: Cell) -> bool {
+    let Some(tile) = tile else { return true };
+    let middle = index_in_tile(cell);
+    let is_even = |at: usize| tile.terrain[at - 1..at + 2] == [tile.terrain[middle]; 3];
+    tile.structures.is_none() && is_even(middle - SIDE) && is_even(middle) && is_even(middle + SIDE)
+}
+
+/// Moves the member's disc off the sides and corners of the solid cells round it, and notes the one
+/// that it walks into most squarely.
+#[inline]
+fn keep_clear(member: &mut Member) {
+    /// The cosine above which an agent walks into a wall, and not along it.
+    const SQUARELY: f32 = 0.5;
+    let (rim, facing, walls) = (member.rim(), member.facing(), member.walls);
+    let is_solid = |direction: usize| walls >> direction & 1 != 0;
+    let Vector { x, y } = member.spot.within;
+    let (across, down) = (if x < 0.5 { WEST } else { EAST }, if y < 0.5 { NORTH } else { SOUTH });
+    let corner = [[SOUTH_EAST, NORTH_EAST], [SOUTH_WEST, NORTH_WEST]][across][down - SOUTH];
+    // Toward the nearest corner of the cell.
+    let sign = Vector::new(OFFSETS[corner].0 as f32, OFFSETS[corner].1 as f32);
+    let gap = Vector::new(least(x, 1.0 - x), least(y, 1.0 - y));
+    let (mut clear, mut bump) = (gap, (SQUARELY, NO_BUMP));
+    let mut note = |direction: usize, cosine: f32| {
+        if cosine > bump.0 {
+            bump = (cosine, direction as u8);
+        }
+    };
+    if is_solid(across) && gap.x < rim {
+        clear.x = rim;
+        note(across, facing.x * sign.x);
+    }
+    if is_solid(down) && gap.y < rim {
+        clear.y = rim;
+        note(down, facing.y * sign.y);
+    }
+    if is_solid(corner) && !is_solid(across) && !is_solid(down) && gap.dot(gap) < rim * rim {
+        let away = gap + Vector::new(1e-6, 1e-6);
+        let away = away * (1.0 / away.length());
+        clear = away * rim;
+        note(corner, facing.x * sign.x * away.x + facing.y * sign.y * away.y);
+    }
+    if clear != gap {
+        let within = |at: f32, gap: f32| if at < 0.5 { gap } else { least(1.0 - gap, Place::EDGE) };
+        member.spot.within = Vector::new(within(x, clear.x), within(y, clear.y));
+        if bump.1 != NO_BUMP && member.is_under_way() {
+            member.bump = bump.1;
+        }
+    }
+}

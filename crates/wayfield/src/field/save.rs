@@ -1,0 +1,158 @@
+//! A field in a saved file: not its answer, but the inputs that the answer is a function of, and
+//! those of the update that is under way.
+
+use super::request::{Inputs, Request, StartValues};
+use super::solution::layer_revision;
+use super::{Field, Goal, Snapshot, Target};
+use crate::check;
+use crate::cost::{Flow, Profile};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::grid::{Grid, Layer, Tags};
+use crate::saved::{Reader, Writer, require};
+use crate::store::Slab;
+use crate::units::{HIGHEST, NEVER};
+
+impl Field {
+    /// What an update would now work from.
+    pub(crate) fn snapshot(&self, grid: &Grid) -> Snapshot {
+        Snapshot { grid: grid.clone(), request: self.request.clone() }
+    }
+
+    /// What the update that is under way works from.
+    pub(crate) fn pending(&self) -> Option<&Snapshot> {
+        self.deferred.snapshot.as_ref()
+    }
+
+    /// Whether the goals and rules are still those of `snapshot`.
+    pub(crate) fn was_asked(&self, snapshot: &Snapshot) -> bool {
+        self.request.journal.revision() == snapshot.request.journal.revision()
+    }
+
+    pub(crate) fn goal_count(&self) -> usize {
+        self.request.goals.len()
+    }
+
+    pub(crate) fn areas(&self) -> &[Rect] {
+        &self.request.areas
+    }
+
+    /// Writes the field, whose answer was computed from `shown`. `grids` are those that the file
+    /// holds, the live one first; any other that is needed is added.
+    pub(crate) fn write<'a>(
+        &'a self,
+        file: &mut Writer,
+        shown: Option<&'a Snapshot>,
+        grids: &mut Vec<&'a Grid>,
+    ) {
+        write_request(file, &self.request);
+        for snapshot in [shown, shown.and(self.pending())] {
+            file.bool(snapshot.is_some());
+            let Some(snapshot @ Snapshot { grid, request }) = snapshot else { continue };
+            // Whether an update is needed must be the same after a restore as before it.
+            let read = request.rules.profile.layers().iter().map(|&(layer, _)| layer);
+            let is_live = is_same(grid, grids[0], read);
+            let all = || (0..=u8::MAX).map(Layer::new);
+            let known = if is_live {
+                Some(0)
+            } else {
+                grids.iter().position(|known| is_same(grid, known, all()))
+            };
+            file.size(known.unwrap_or(grids.len()));
+            grids.extend(known.is_none().then_some(grid));
+            file.bool(self.was_asked(snapshot));
+            if !self.was_asked(snapshot) {
+                write_request(file, request);
+            }
+        }
+    }
+
+    /// Reads what [`Field::write`] wrote into a new field, and solves it. Gives what from.
+    pub(crate) fn read(&mut self, file: &mut Reader, grids: &[Grid]) -> Result<Option<Snapshot>> {
+        let now = read_request(file)?;
+        let mut snapshot = || -> Result<_> {
+            if !file.bool()? {
+                return Ok(None);
+            }
+            let grid = grids[file.index(grids.len())?].clone();
+            let request = if file.bool()? { now.clone() } else { read_request(file)? };
+            Ok(Some(Snapshot { grid, request }))
+        };
+        let (shown, pending) = (snapshot()?, snapshot()?);
+        if let Some(Snapshot { grid, request }) = &shown {
+            self.request = request.clone();
+            self.update(grid)?;
+        }
+        if let Some(Snapshot { grid, request }) = pending {
+            self.request = request;
+            self.check(&grid)?;
+            self.deferred.begin(Inputs { grid: &grid, request: &self.request });
+        }
+        self.request = now;
+        Ok(shown)
+    }
+}
+
+fn is_same(a: &Grid, b: &Grid, mut layers: impl Iterator<Item = Layer>) -> bool {
+    a.journal().revision() == b.journal().revision()
+        && layers.all(|layer| layer_revision(a, layer) == layer_revision(b, layer))
+}
+
+pub(crate) fn write_rect(file: &mut Writer, rect: Rect) {
+    [rect.origin().x, rect.origin().y].into_iter().for_each(|at| file.i32(at));
+    [rect.width(), rect.height()].into_iter().for_each(|side| file.u32(side));
+}
+
+pub(crate) fn read_rect(file: &mut Reader) -> Result<Rect> {
+    Ok(Rect::new((file.i32()?, file.i32()?), file.u32()?, file.u32()?))
+}
+
+fn write_request(file: &mut Writer, request: &Request) {
+    request.rules.profile.write(file);
+    file.bool(request.rules.flow == Flow::Outward);
+    request.goals.save(file, |file, goal| {
+        write_rect(file, goal.area());
+        file.f64(goal.get_worth());
+        file.varint(goal.get_user_data());
+    });
+    file.list(&request.targets, |file, target| {
+        file.varint(target.tags.bits());
+        [target.weight, target.bonus].into_iter().for_each(|number| file.f64(number));
+    });
+    file.list(request.start_values.as_slice(), |file, values| {
+        write_rect(file, values.area);
+        file.list(&values.costs, |file, &cost| file.u32(cost));
+    });
+    file.list(&request.areas, |file, &area| write_rect(file, area));
+    file.list(request.range.as_slice(), |file, &range| file.f64(range));
+    file.list(request.flee.as_slice(), |file, &factor| file.f64(factor));
+    file.list(request.margin.as_slice(), |file, &margin| file.u32(margin));
+}
+
+/// Everything goes through the checks that a caller's input gets.
+fn read_request(file: &mut Reader) -> Result<Request> {
+    let mut field = Field::new(Profile::read(file)?);
+    field.set_flow(if file.bool()? { Flow::Outward } else { Flow::Inward });
+    let goals = Slab::load(file, |file| {
+        Ok(Goal::at(read_rect(file)?).worth(file.f64()?).user_data(file.varint()?))
+    })?;
+    field.request.goals = goals.vacated();
+    goals.iter().try_for_each(|(_, &goal)| field.add_goal(goal).map(drop))?;
+    for _ in 0..file.count(17)? {
+        let tags = Tags::from_bits(file.varint()?);
+        field.target_structures(Target::tagged(tags).weight(file.f64()?).bonus(file.f64()?));
+    }
+    if file.bool()? {
+        let (area, costs) = (read_rect(file)?, file.list(4, Reader::u32)?);
+        check::area("a starting value", area, check::world())?;
+        check::fits("the starting values", costs.len(), area)?;
+        require(costs.iter().all(|&cost| cost <= HIGHEST || cost == NEVER), "a cost is too high")?;
+        field.request.set_start_values(Some(StartValues { area, costs }));
+    }
+    let areas = (0..file.count(16)?).map(|_| read_rect(file)).collect::<Result<Vec<_>>>()?;
+    field.set_areas(&areas)?;
+    field.set_range(file.bool()?.then(|| file.f64()).transpose()?)?;
+    field.set_flee(file.bool()?.then(|| file.f64()).transpose()?)?;
+    field.set_margin(file.bool()?.then(|| file.u32()).transpose()?)?;
+    Ok(field.request)
+}

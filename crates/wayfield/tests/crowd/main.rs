@@ -1,0 +1,16 @@
+//! The crowd, through its public API.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cases;
+mod headings;
+mod input;
+mod lockstep;
+#[cfg(not(target_family = "wasm"))]
+mod memory;
+mod orders;
+mod searches;
+mod stage;
+mod throngs;
+mod walls;
