@@ -66,7 +66,6 @@ impl<'a> Meter<'a> {
     }
 
     /// Whether work may be done in pieces of any size, as on several threads.
-    #[cfg(feature = "threads")]
     pub fn is_unlimited(&self) -> bool {
         self.next_check == u64::MAX
     }
@@ -79,6 +78,12 @@ impl<'a> Meter<'a> {
         }
         self.spent += effort as u64;
         Ok(())
+    }
+
+    /// Counts work units that were not asked for, because they could not be split.
+    #[inline]
+    pub fn charge(&mut self, units: usize) {
+        self.spent += units as u64 * Effort::Tile as u64;
     }
 
     #[inline(never)]

@@ -19,7 +19,9 @@ mod grid;
 mod kernel;
 pub mod limits;
 mod reach;
+mod route;
 mod saved;
+mod search;
 mod sight;
 mod simd;
 pub mod spaces;
@@ -28,6 +30,7 @@ pub mod tactics;
 mod units;
 #[cfg(feature = "any-angle")]
 pub mod visibility;
+mod way_out;
 
 pub use budget::Budget;
 pub use cost::{Diagonals, Flow, Passage, Profile};
@@ -40,5 +43,6 @@ pub use grid::{
     Chunk, Falloff, Grid, Hazard, Layer, Link, LinkId, Structure, StructureId, Tags, Terrain,
 };
 pub use reach::Reachability;
+pub use route::{NoRoute, Route, Router, Trip};
 pub use sight::{Hit, Sight};
 pub use simd::Backend;

@@ -4,20 +4,28 @@
 //! [`Diagonals::Always`] joins anything by a corner, and every walk can be made backward. Each tile
 //! is split into the pieces that are connected within it, and a union-find joins the pieces.
 
+mod nearest;
 mod patch;
 mod regions;
 
+pub(crate) use nearest::squared_distance;
+
+use crate::budget::{Budget, Effort, Meter, Paused};
 use crate::check;
 use crate::cost::{Diagonals, Flow, Preparer, Profile, Rules};
 use crate::error::Result;
-use crate::geometry::tile::{SIDE, TileBits, TilePos, Tiles};
+use crate::geometry::tile::{TileBits, TilePos, Tiles};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Grid;
 use crate::store::Revision;
 use patch::Patches;
 use regions::Regions;
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::sync::Arc;
+
+/// The tiles that are read in one piece of work under a budget.
+const BATCH: usize = 8;
 
 /// Which cells one kind of agent can get between, at any cost, answered without a search.
 ///
@@ -45,6 +53,9 @@ pub struct Reachability {
     /// The start and end of each link that the profile takes.
     links: Arc<Vec<(Cell, Cell)>>,
     regions: Arc<Regions>,
+    /// The tiles that an unfinished update has yet to read, and whether it must join pieces anew.
+    unread: Vec<TilePos>,
+    must_rejoin: bool,
 }
 
 impl Reachability {
@@ -57,6 +68,8 @@ impl Reachability {
             patches: Patches::default(),
             links: Arc::default(),
             regions: Arc::default(),
+            unread: Vec::new(),
+            must_rejoin: false,
         }
     }
 
@@ -65,15 +78,51 @@ impl Reachability {
     /// # Errors
     /// If the profile has a number out of range.
     pub fn update(&mut self, grid: &Grid) -> Result<()> {
+        if !self.is_current(grid) {
+            self.rules.profile.check()?;
+        }
+        while self.update_within(grid, &mut Meter::new(Budget::UNLIMITED)).is_err() {}
+        Ok(())
+    }
+
+    /// The profile must be sound. Answers mean nothing until this returns `Ok`.
+    pub(crate) fn update_within(
+        &mut self,
+        grid: &Grid,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Paused> {
         if self.is_current(grid) {
             return Ok(());
         }
-        self.rules.profile.check()?;
+        if self.seen != grid.journal().revision() {
+            self.note_edits(grid);
+        }
+        let (mut preparer, rules) = (Preparer::default(), Arc::clone(&self.rules));
+        while !self.unread.is_empty() {
+            meter.spend(Effort::Tile)?;
+            let left =
+                if meter.is_unlimited() { 0 } else { self.unread.len().saturating_sub(BATCH) };
+            let batch = self.unread.split_off(left);
+            meter.charge(2 * batch.len());
+            self.replace_tiles(batch, |_, pos| preparer.standable(grid, &rules, pos));
+        }
+        self.unread.shrink_to_fit();
+        self.rejoin();
+        Ok(())
+    }
+
+    /// Whether an update would read only what was edited.
+    pub(crate) fn has_seen(&self, grid: &Grid) -> bool {
+        grid.journal().remembers(self.seen)
+    }
+
+    fn note_edits(&mut self, grid: &Grid) {
         let overhang = self.rules.size() - 1;
         let touching = |area: Rect| Tiles::touching(area.extended(overhang, 0));
-        let mut edited = Vec::new();
-        let starts_over = !grid.journal().remembers(self.seen);
+        let starts_over = !self.has_seen(grid);
+        let edited = &mut self.unread;
         if starts_over {
+            edited.clear();
             let is_open = grid.bounds().is_none()
                 && self.rules.profile.multiplier(grid.background()).is_some();
             self.patches =
@@ -91,18 +140,13 @@ impl Reachability {
 
         let taken = grid.links().filter(|(_, link)| self.rules.profile.takes_link(link.get_tags()));
         let links: Vec<_> = taken.map(|(_, link)| (link.start(), link.end())).collect();
-        let relinked = links != *self.links;
+        self.must_rejoin |= starts_over || links != *self.links;
         self.links = Arc::new(links);
-        let (mut preparer, rules) = (Preparer::default(), Arc::clone(&self.rules));
-        self.replace_tiles(edited, starts_over || relinked, |_, pos| {
-            preparer.standable(grid, &rules, pos)
-        });
-        Ok(())
     }
 
     /// Whether the answers are those for this grid as it is now.
     pub fn is_current(&self, grid: &Grid) -> bool {
-        self.seen == grid.journal().revision()
+        self.seen == grid.journal().revision() && self.unread.is_empty() && !self.must_rejoin
     }
 
     /// Whether any route leads from one cell to the other. False if the agent cannot stand on both.
@@ -127,23 +171,31 @@ impl Reachability {
     ) -> Result<bool> {
         let area = area.into();
         check::area("the area to build on", area, self.extent)?;
-        let barred = area.extended(self.rules.size() - 1, 0);
-        let mut built = self.clone();
-        built.replace_tiles(Tiles::touching(barred).collect(), false, |patches, pos| {
-            let mut walls: TileBits = [0; SIDE];
-            pos.mark(barred, &mut walls);
-            std::array::from_fn(|y| patches.standable(pos)[y] & !walls[y])
-        });
+        let built = self.without([area]);
         let (before, after) = (self.goal_regions(goals), built.goal_regions(goals));
         Ok(spawns
             .iter()
             .any(|&spawn| self.arrives(spawn, &before) && !built.arrives(spawn, &after)))
     }
 
+    /// The answers as they would be with walls on these areas.
+    pub(crate) fn without(&self, areas: impl IntoIterator<Item = impl Into<Rect>>) -> Self {
+        let mut walls = FxHashMap::<TilePos, TileBits>::default();
+        for barred in areas.into_iter().map(|area| area.into().extended(self.rules.size() - 1, 0)) {
+            Tiles::touching(barred).for_each(|pos| pos.mark(barred, walls.entry(pos).or_default()));
+        }
+        let mut built = self.clone();
+        built.replace_tiles(walls.keys().copied().collect(), |patches, pos| {
+            let (standable, walls) = (patches.standable(pos), walls[&pos]);
+            std::array::from_fn(|y| standable[y] & !walls[y])
+        });
+        built.rejoin();
+        built
+    }
+
     fn replace_tiles(
         &mut self,
         tiles: Vec<TilePos>,
-        rejoin: bool,
         standable: impl FnMut(&Patches, TilePos) -> TileBits,
     ) {
         let pieces_at_links = |patches: &Patches| -> Vec<_> {
@@ -154,7 +206,11 @@ impl Reachability {
         };
         let before = pieces_at_links(&self.patches);
         let reshaped = self.patches.replace(tiles, standable);
-        if rejoin || reshaped || before != pieces_at_links(&self.patches) {
+        self.must_rejoin |= reshaped || before != pieces_at_links(&self.patches);
+    }
+
+    fn rejoin(&mut self) {
+        if std::mem::take(&mut self.must_rejoin) {
             self.regions = Arc::new(Regions::new(&self.patches, &self.links));
         }
     }

@@ -13,7 +13,7 @@ const NO_PIECE: u8 = u8::MAX;
 pub(super) struct Patch {
     standable: TileBits,
     /// Each cell's piece, numbered from 0.
-    pieces: [u8; AREA],
+    pub pieces: [u8; AREA],
     pub count: u8,
     /// A piece, a direction, and the piece of the tile there that it touches. Each pair of tiles
     /// is listed by the one that is read first.

@@ -12,7 +12,7 @@ const BEYOND: u32 = 0;
 #[derive(Default)]
 pub(super) struct Regions {
     /// The tiles that have a patch, row by row.
-    tiles: Vec<TilePos>,
+    pub tiles: Vec<TilePos>,
     /// The number of each tile's first piece.
     firsts: FxHashMap<TilePos, u32>,
     /// For each piece, the lowest piece of its region. While joining, only a lower one.
@@ -58,6 +58,11 @@ impl Regions {
             None => patches.is_plain.then(|| self.west_of_gap(pos))?,
         };
         self.roots.get(piece as usize).copied()
+    }
+
+    /// The region of each of a tile's `count` pieces.
+    pub fn of_pieces(&self, pos: TilePos, count: u8) -> &[u32] {
+        self.firsts.get(&pos).map_or(&[], |&first| &self.roots[first as usize..][..count.into()])
     }
 
     /// Whether a region is a goal, or leads to one by one-way links.

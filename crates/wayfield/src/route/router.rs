@@ -1,0 +1,383 @@
+//! The router: a search, and a look at what is connected once the search grows long or fails.
+
+use super::aim::{Aim, Arrival, Pursuit, Target};
+use super::line::Ruler;
+use super::trip::Terms;
+use super::{NoRoute, Route, Trip};
+use crate::budget::{Budget, Meter, Paused};
+use crate::cost::{Diagonals, Flow, Profile, Rules};
+use crate::error::{Error, Result};
+use crate::field::Goal;
+use crate::geometry::tile::{AREA, TilePos, Tiles};
+use crate::geometry::{Cell, Rect};
+use crate::grid::Grid;
+use crate::reach::{Reachability, squared_distance};
+use crate::search::{Flood, Halt, Seen, Surface};
+use crate::simd::{Backend, Simd, Task};
+use crate::units::{self, NEVER};
+use crate::way_out;
+use std::fmt;
+use std::sync::Arc;
+use std::task::Poll;
+
+/// The default limit on an endless grid, in cells.
+const ENDLESS_LIMIT: u64 = 4_000_000;
+/// On an endless grid, prepared tiles are forgotten when there are more than this.
+const MOST_KEPT: usize = 1 << 16;
+/// A search reaches this many tiles before it asks whether it can succeed at all.
+const PATIENCE: usize = 48;
+
+/// Finds cheapest routes on a grid, one trip at a time, with nothing baked.
+///
+/// It keeps its scratch space and the parts of the map that it has prepared, and follows the
+/// grid's edits by itself. Keep one for each profile and thread.
+///
+/// ```
+/// use wayfield::{Grid, Profile, Rect, Router, Terrain, Trip};
+///
+/// let mut grid = Grid::new(64, 64)?;
+/// grid.set_terrain(Rect::new((10, 0), 1, 60), Terrain::WALL)?;
+///
+/// let mut router = Router::new(Profile::default())?;
+/// let mut route = router.route(&grid, Trip::new((2, 2), (40, 2)).smooth())?;
+/// assert!(route.waypoints().len() <= 5);
+///
+/// grid.set_terrain(Rect::new((10, 60), 1, 4), Terrain::WALL)?;
+/// assert!(!route.survives(&grid));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Router {
+    backend: Backend,
+    surface: Surface,
+    seen: Seen,
+    reach: Reachability,
+    flood: Flood,
+    aim: Aim,
+    terms: Terms,
+    starts: Vec<Cell>,
+    phase: Phase,
+    draft: Route,
+    /// The grid as it was when the unfinished trip began, and that trip's lists.
+    unfinished: Option<Grid>,
+    goals: Vec<Goal>,
+    blocked: Vec<Cell>,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Search { is_surveyed: bool },
+    Survey,
+    Legs,
+}
+
+type Answer = Result<(), NoRoute>;
+
+impl Router {
+    /// A router for one kind of agent.
+    ///
+    /// # Errors
+    /// If the profile has a number out of range.
+    pub fn new(profile: Profile) -> Result<Self> {
+        profile.check()?;
+        let rules = Arc::new(Rules::new(profile.clone(), Flow::Outward));
+        Ok(Self {
+            backend: Backend::default(),
+            surface: Surface::new(rules, Rect::default()),
+            seen: Seen::default(),
+            reach: Reachability::new(profile),
+            flood: Flood::default(),
+            aim: Aim::default(),
+            terms: Terms::default(),
+            starts: Vec::new(),
+            phase: Phase::Legs,
+            draft: Route::default(),
+            unfinished: None,
+            goals: Vec::new(),
+            blocked: Vec::new(),
+        })
+    }
+
+    /// The kind of agent that it finds routes for.
+    pub fn profile(&self) -> &Profile {
+        &self.surface.rules.profile
+    }
+
+    /// Chooses the instructions to search with. All give the same routes.
+    ///
+    /// # Errors
+    /// If this machine cannot run them.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<()> {
+        let why = "this machine or this build lacks its instructions";
+        let lacking = Error::Unavailable { what: backend.name(), why };
+        self.backend = backend.is_available().then_some(backend).ok_or(lacking)?;
+        Ok(())
+    }
+
+    /// A cheapest route. Which of several equal ones depends only on the map and the trip.
+    ///
+    /// # Errors
+    /// [`NoRoute`] says why there is none.
+    pub fn route(&mut self, grid: &Grid, trip: Trip<'_>) -> Result<Route, NoRoute> {
+        let mut route = Route::default();
+        self.route_into(grid, trip, &mut route).map(|()| route)
+    }
+
+    /// Like [`Router::route`], into the memory of an earlier route.
+    ///
+    /// # Errors
+    /// [`NoRoute`] says why there is none. `route` is left as it was.
+    pub fn route_into(
+        &mut self,
+        grid: &Grid,
+        trip: Trip<'_>,
+        route: &mut Route,
+    ) -> Result<(), NoRoute> {
+        self.unfinished = None;
+        loop {
+            if let Poll::Ready(answer) = self.route_within(grid, trip, route, Budget::UNLIMITED) {
+                return answer;
+            }
+        }
+    }
+
+    /// Like [`Router::route_into`], but gives [`Poll::Pending`] when the budget runs out. Ask for
+    /// the same trip again to go on; any other trip takes its place.
+    ///
+    /// The route is for the grid as it was at the first call, so edits cannot keep a search from
+    /// ending. [`Route::survives`] tells whether they broke it.
+    pub fn route_within(
+        &mut self,
+        grid: &Grid,
+        trip: Trip<'_>,
+        route: &mut Route,
+        budget: Budget,
+    ) -> Poll<Result<(), NoRoute>> {
+        let mut meter = Meter::new(budget);
+        let resumed = self.unfinished.take().filter(|_| {
+            self.terms == trip.terms && self.goals == trip.goals() && self.blocked == trip.blocked
+        });
+        if resumed.is_none() {
+            self.begin(grid, &trip)?;
+        }
+        let Ok(answer) = self.advance(resumed.as_ref().unwrap_or(grid), &mut meter) else {
+            trip.goals().clone_into(&mut self.goals);
+            trip.blocked.clone_into(&mut self.blocked);
+            self.unfinished = resumed.or_else(|| Some(grid.clone()));
+            return Poll::Pending;
+        };
+        Poll::Ready(answer.map(|()| std::mem::swap(route, &mut self.draft)))
+    }
+
+    fn begin(&mut self, grid: &Grid, trip: &Trip<'_>) -> Answer {
+        trip.check()?;
+        let (terms, extent) = (trip.terms, grid.extent());
+        if !extent.contains(terms.start) {
+            return Err(NoRoute::StartOutOfBounds);
+        }
+        self.follow_edits(grid);
+        let own = self.profile().footprint(terms.start);
+        let blocked = trip.blocked.iter().copied();
+        self.surface.block(blocked.filter(|&cell| extent.contains(cell) && !own.contains(cell)));
+        self.terms = terms;
+        self.find_starts(grid)?;
+        self.aim.set_goals(trip.goals(), terms.range, self.surface.rules.size());
+        let is_hopeless = self.aim.squared_range == 0 && !self.can_stand_on_a_goal(grid);
+        if is_hopeless && !terms.closest {
+            let is_on_map =
+                trip.goals().iter().any(|goal| goal.area().intersection(extent).is_some());
+            return Err(if is_on_map {
+                NoRoute::GoalInsideObstacle
+            } else {
+                NoRoute::GoalOutOfBounds
+            });
+        }
+        self.draft.clear();
+        self.start_search(grid);
+        let is_free_to_ask = self.reach.is_current(grid) && trip.blocked.is_empty();
+        self.phase = if is_hopeless || is_free_to_ask {
+            Phase::Survey
+        } else {
+            Phase::Search { is_surveyed: false }
+        };
+        Ok(())
+    }
+
+    fn follow_edits(&mut self, grid: &Grid) {
+        let rules = Arc::clone(&self.surface.rules);
+        let is_too_large = grid.bounds().is_none() && self.surface.sites.len() > MOST_KEPT;
+        if !is_too_large && self.seen.is_current(grid, &rules.profile) {
+            return;
+        }
+        if !self.seen.catch_up(grid, &rules.profile, |area| self.surface.invalidate(area))
+            || is_too_large
+        {
+            self.surface = Surface::new(rules, grid.extent());
+        }
+        self.surface.read_links(grid);
+    }
+
+    fn find_starts(&mut self, grid: &Grid) -> Answer {
+        let Self { surface, starts, terms: Terms { start, free_start, .. }, .. } = self;
+        starts.clear();
+        surface.load(grid, TilePos::of(*start));
+        if surface.standing(*start).is_some() {
+            starts.push(*start);
+        } else if *free_start {
+            let mut tiles = |pos| surface.load_costs(grid, pos).map(way_out::Ground::of);
+            way_out::ends(&mut tiles, *start, starts);
+        }
+        if starts.is_empty() { Err(NoRoute::StartInsideObstacle) } else { Ok(()) }
+    }
+
+    fn can_stand_on_a_goal(&mut self, grid: &Grid) -> bool {
+        let on_map =
+            self.aim.targets.iter().filter_map(|target| target.area.intersection(grid.extent()));
+        on_map
+            .flat_map(Rect::cells)
+            .any(|cell| self.profile().can_stand(grid, cell) && !self.surface.is_blocked(cell))
+    }
+
+    fn start_search(&mut self, grid: &Grid) {
+        self.aim.light_beacons(&self.surface);
+        self.flood.restart(units::ZERO);
+        let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
+        for place in self.starts.iter().filter_map(|&start| guide.surface.standing(start)) {
+            self.flood.offer(&guide, place, 0);
+        }
+    }
+
+    fn advance(&mut self, grid: &Grid, meter: &mut Meter<'_>) -> Result<Answer, Paused> {
+        loop {
+            let next = match self.phase {
+                Phase::Search { is_surveyed } => self.search(grid, is_surveyed, meter)?,
+                Phase::Survey => self.survey(grid, meter)?,
+                Phase::Legs => return self.lay_legs(grid, meter).map(Ok),
+            };
+            match next {
+                Ok(phase) => self.phase = phase,
+                Err(why) => return Ok(Err(why)),
+            }
+        }
+    }
+
+    fn search(
+        &mut self,
+        grid: &Grid,
+        is_surveyed: bool,
+        meter: &mut Meter<'_>,
+    ) -> Result<Result<Phase, NoRoute>, Paused> {
+        let limit = self.terms.limit.or(grid.bounds().is_none().then_some(ENDLESS_LIMIT));
+        let tiles = limit.map(|cells| usize::try_from(cells.div_ceil(AREA as u64)));
+        let limit = tiles.and_then(Result::ok).unwrap_or(usize::MAX);
+        let is_sure = is_surveyed || self.aim.arrival.is_some();
+        let room = if is_sure { limit } else { self.patience(grid).min(limit) };
+        let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
+        let halt = self.backend.run(Search { flood: &mut self.flood, guide, room, meter })?;
+        let end = match (halt, self.aim.arrival) {
+            (Halt::Drained, Some(arrival)) => arrival,
+            (_, None) if !is_surveyed => return Ok(Ok(Phase::Survey)),
+            (Halt::Drained, None) => return Ok(Err(NoRoute::TooFar)),
+            (Halt::Full, _) if room < limit => return Ok(Ok(self.phase)),
+            (Halt::Full, _) => match self.nearest_searched().filter(|_| self.terms.closest) {
+                Some(nearest) => nearest,
+                None => return Ok(Err(NoRoute::LimitReached)),
+            },
+        };
+        self.draft.trace(&self.flood, &mut self.surface, grid, end.cell);
+        self.draft.goal = end.goal;
+        self.draft.is_partial |= halt == Halt::Full;
+        Ok(Ok(Phase::Legs))
+    }
+
+    /// The first survey reads the whole map, so on a large one it waits for a large search.
+    fn patience(&self, grid: &Grid) -> usize {
+        let unread = grid.bounds().filter(|_| !self.reach.has_seen(grid));
+        PATIENCE + unread.map_or(0, |bounds| Tiles::touching(bounds).span().area() as usize / 16)
+    }
+
+    /// Lets the search go on if it can arrive. Else it may be aimed at the closest cells instead.
+    fn survey(
+        &mut self,
+        grid: &Grid,
+        meter: &mut Meter<'_>,
+    ) -> Result<Result<Phase, NoRoute>, Paused> {
+        self.reach.update_within(grid, meter)?;
+        let crowded =
+            (self.surface.blocked().len() > 0).then(|| self.reach.without(self.surface.blocked()));
+        let (reach, range) = (crowded.as_ref().unwrap_or(&self.reach), self.aim.squared_range);
+        if !self
+            .aim
+            .targets
+            .iter()
+            .any(|target| reach.comes_within(&self.starts, target.area, range))
+        {
+            if !self.terms.closest {
+                return Ok(Err(NoRoute::Unreachable));
+            }
+            let (mut nearest, mut cells) = (u64::MAX, Vec::new());
+            for &Target { area, goal, .. } in &self.aim.targets {
+                reach.for_nearest(&self.starts, area, nearest, |distance, cell| {
+                    if std::mem::replace(&mut nearest, distance) != distance {
+                        cells.clear();
+                    }
+                    cells.push(Target { area: cell.into(), handicap: 0, goal });
+                });
+            }
+            (self.aim.targets, self.aim.squared_range, self.draft.is_partial) = (cells, 0, true);
+            self.start_search(grid);
+        }
+        Ok(Ok(Phase::Search { is_surveyed: true }))
+    }
+
+    fn nearest_searched(&self) -> Option<Arrival> {
+        let mut best = (u64::MAX, None);
+        for (slot, costs) in self.flood.reached() {
+            let pos = self.surface.sites[slot as usize].pos;
+            for target in &self.aim.targets {
+                let distance =
+                    |area| squared_distance(target.area, area).max(self.aim.squared_range);
+                let cells = if distance(pos.rect()) <= best.0 { 0..AREA } else { 0..0 };
+                for index in cells.filter(|&index| costs.at(index) != NEVER) {
+                    let (total, cell) = (costs.at(index).into(), pos.cell(index));
+                    best = best.min((
+                        distance(cell.into()),
+                        Some(Arrival { total, cell, goal: target.goal }),
+                    ));
+                }
+            }
+        }
+        best.1
+    }
+
+    fn lay_legs(&mut self, grid: &Grid, meter: &mut Meter<'_>) -> Result<(), Paused> {
+        let profile = &self.surface.rules.profile;
+        let ruler = Ruler { grid, profile, is_blocked: &|cell| self.surface.is_blocked(cell) };
+        let smooths = self.terms.smooth && profile.get_diagonals() != Diagonals::None;
+        self.draft.lay_legs(smooths.then_some(&ruler), meter)?;
+        self.draft.seen.skip_to(grid, profile);
+        self.draft.rules = Some(Arc::clone(&self.surface.rules));
+        Ok(())
+    }
+}
+
+struct Search<'a, 'm> {
+    flood: &'a mut Flood,
+    guide: Pursuit<'a>,
+    room: usize,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Task for Search<'_, '_> {
+    type Output = Result<Halt, Paused>;
+
+    #[inline(always)]
+    fn run<S: Simd>(mut self) -> Self::Output {
+        self.flood.run::<S, _>(&mut self.guide, self.room, self.meter)
+    }
+}
+
+impl fmt::Debug for Router {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router").field("profile", self.profile()).finish_non_exhaustive()
+    }
+}
