@@ -2,8 +2,14 @@
 
 mod level;
 mod routes;
+mod tables;
 
-const PARTS: [(&str, fn()); 2] = [("routes", routes::uniform), ("weighted", routes::weighted)];
+const PARTS: [(&str, fn()); 4] = [
+    ("routes", routes::uniform),
+    ("weighted", routes::weighted),
+    ("table", tables::small),
+    ("hierarchy", tables::large),
+];
 
 fn main() {
     let wanted = std::env::args().nth(1);

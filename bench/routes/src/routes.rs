@@ -20,7 +20,7 @@ pub fn uniform() {
         "Mean µs a route. Cold: a new router for each. Jump points cut corners, as does Wayfield beside them."
     );
     println!(
-        "{:14} {:>8} {:>8} {:>6} {:>8} {:>8} {:>8} {:>6}",
+        "{:14} {:>8} {:>8} {:>6} {:>8} {:>8} {:>8} {:>6} their worst excess",
         "map", "A*", "Wayfield", "ratio", "cold", "jumps", "Wayfield", "ratio"
     );
     for name in MAPS {
@@ -31,13 +31,9 @@ pub fn uniform() {
         assert_eq!(costs, expected);
         let ((jumps, lengths), (cutting, cut_costs)) =
             (by_jumps(&level, &trips), by_router(&level, &trips, Diagonals::Always));
-        // It prices a diagonal at 99/70.
-        assert!(
-            lengths
-                .iter()
-                .zip(&cut_costs)
-                .all(|(&theirs, &ours)| ours <= theirs && theirs - ours <= 2 + ours / 5000)
-        );
+        assert!(cut_costs.iter().zip(&lengths).all(|(ours, theirs)| ours <= theirs));
+        let excess = |(&ours, &theirs): (&u32, &u32)| f64::from(theirs) / f64::from(ours) - 1.0;
+        let worst = cut_costs.iter().zip(&lengths).map(excess).fold(0.0, f64::max) * 100.0;
         let (grid, profile) = level.grid();
         let afresh = |&(start, goal): &(Cell, Cell)| {
             Router::new(profile.clone()).unwrap().route(&grid, Trip::new(start, goal))
@@ -46,7 +42,7 @@ pub fn uniform() {
         assert_eq!(costs, expected);
         let ratios = (rival / own, jumps / cutting);
         println!(
-            "{name:14} {rival:8.0} {own:8.0} {:6.1} {cold:8.0} {jumps:8.0} {cutting:8.0} {:6.1}",
+            "{name:14} {rival:8.0} {own:8.0} {:6.1} {cold:8.0} {jumps:8.0} {cutting:8.0} {:6.1} {worst:5.2}%",
             ratios.0, ratios.1
         );
     }

@@ -2,8 +2,8 @@
 
 use crate::report::tell;
 use crate::{Result, values};
-use wayfield::{Backend, Diagonals, Field, Goal, Grid, Rect};
-use wayfield_io::{Level, Marker};
+use wayfield::{Backend, Diagonals, Field, Goal, Grid, Profile, Rect};
+use wayfield_io::{Level, Map, Marker};
 use wayfield_scenes::Settings;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -47,14 +47,31 @@ impl SolverArgs {
             Some(DiagonalRule::Always) => Diagonals::Always,
             Some(DiagonalRule::None) => Diagonals::None,
         };
-        let backend = match self.backend {
+        Settings::default()
+            .diagonals(diagonals)
+            .size(self.size.unwrap_or(1))
+            .backend(self.backend())
+    }
+
+    /// The level's profile, for this kind of agent.
+    pub fn profile(&self, map: &Map) -> Result<Profile> {
+        Ok(self.settings().field(map.profile().clone())?.profile().clone())
+    }
+
+    /// Whether they ask for an agent that only a grid can have.
+    pub fn shapes_the_agent(&self) -> bool {
+        self.size.is_some_and(|size| size != 1)
+            || self.diagonals.is_some_and(|rule| rule != DiagonalRule::Strict)
+    }
+
+    pub fn backend(&self) -> Backend {
+        match self.backend {
             None | Some(BackendName::Auto) => Backend::default(),
             Some(BackendName::Portable) => Backend::Portable,
             Some(BackendName::Avx2) => Backend::Avx2,
             Some(BackendName::Avx512) => Backend::Avx512,
             Some(BackendName::Neon) => Backend::Neon,
-        };
-        Settings::default().diagonals(diagonals).size(self.size.unwrap_or(1)).backend(backend)
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod any_angle;
 mod commands;
 mod field_args;
 mod level_args;
+mod on_grid;
 mod recorder;
 mod report;
 mod values;

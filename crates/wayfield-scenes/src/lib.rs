@@ -4,6 +4,7 @@
 //! machine, back end and number of threads.
 
 mod battle;
+mod brawl;
 mod drawing;
 mod fort;
 mod horde;
@@ -19,4 +20,4 @@ pub use scene::{Agent, Recipe, Scene, State, Tally};
 pub use settings::Settings;
 
 /// The built-in scenes. The first is the default.
-pub const SCENES: &[Recipe] = &[siege::RECIPE, outposts::RECIPE, voyage::RECIPE];
+pub const SCENES: &[Recipe] = &[siege::RECIPE, outposts::RECIPE, brawl::RECIPE, voyage::RECIPE];

@@ -26,6 +26,7 @@ mod sight;
 mod simd;
 pub mod spaces;
 mod store;
+mod table;
 pub mod tactics;
 mod units;
 #[cfg(feature = "any-angle")]
@@ -46,3 +47,4 @@ pub use reach::Reachability;
 pub use route::{NoRoute, Route, Router, Trip};
 pub use sight::{Hit, Sight};
 pub use simd::Backend;
+pub use table::{Table, TableMode, TableOptions};

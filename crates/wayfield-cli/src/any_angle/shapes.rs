@@ -7,7 +7,7 @@ use crate::{Result, values};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use wayfield::visibility::{Obstacles, VisibilityGraph};
-use wayfield::{Error, Point, Profile};
+use wayfield::{Error, Point};
 use wayfield_io::Map;
 use wayfield_io::polygons::{GeoJson, obstacles_of};
 
@@ -82,7 +82,7 @@ fn narrow(obstacles: &mut Obstacles, [a, b]: [Point; 2]) -> Result<()> {
 impl Shapes {
     /// A level's exact outlines, for a command that also has the flags for grids.
     pub fn of_level(path: &Path, map: &Map, solver: &SolverArgs) -> Result<Self> {
-        if solver.settings().field(Profile::default())?.profile() != &Profile::default() {
+        if solver.shapes_the_agent() {
             return Err("--diagonals and --size do not apply to any-angle routes".into());
         }
         Ok(Self { obstacles: obstacles_of(map, 0.0)?, is_geojson: false, path: path.into() })

@@ -1,9 +1,10 @@
 //! `wayfield route`: one shortest route.
 
 use crate::any_angle::{self, ShapeArgs};
+use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
 use crate::report::Report;
-use crate::{Result, values};
+use crate::{Result, on_grid, values};
 use std::path::PathBuf;
 use wayfield_io::polygons::GeoJson;
 
@@ -11,7 +12,7 @@ use wayfield_io::polygons::GeoJson;
 pub struct Args {
     /// A level, or polygons in GeoJSON
     pub map: PathBuf,
-    /// The start. With --any-angle it is a point: the middle of cell 3,4 is 3.5,4.5
+    /// The start cell. With --any-angle it is a point: the middle of cell 3,4 is 3.5,4.5
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
     pub from: [f64; 2],
     /// The goal
@@ -23,6 +24,12 @@ pub struct Args {
     /// If the start is inside an obstacle, start at the nearest free point
     #[arg(long)]
     pub free_start: bool,
+    /// On the grid: stop within this many cells of the goal
+    #[arg(long, value_name = "CELLS", allow_hyphen_values = true)]
+    pub within: Option<f64>,
+    /// On the grid: join the cells into few straight lines
+    #[arg(long)]
+    pub smooth: bool,
     /// Go in straight lines at any angle. GeoJSON always does
     #[arg(long)]
     any_angle: bool,
@@ -32,6 +39,8 @@ pub struct Args {
     /// Draw the route
     #[arg(long, value_name = "FILE.png|.svg")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub solver: SolverArgs,
     #[command(flatten)]
     pub shapes: ShapeArgs,
     #[command(flatten)]
@@ -44,8 +53,15 @@ fn point(text: &str) -> Result<[f64; 2], String> {
 
 pub fn run(args: &Args) -> Result<Report> {
     if args.any_angle || GeoJson::is_meant(&args.map) {
+        if args.solver.shapes_the_agent() || args.within.is_some() || args.smooth {
+            return Err(
+                "--diagonals, --size, --within and --smooth are for routes on the grid".into()
+            );
+        }
         any_angle::route(args)
+    } else if args.shapes != ShapeArgs::default() {
+        Err("--radius, --bounds and --simplify need --any-angle".into())
     } else {
-        Err("this version finds only any-angle routes; add --any-angle".into())
+        on_grid::route(args)
     }
 }

@@ -4,6 +4,7 @@ use crate::Result;
 use crate::any_angle;
 use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
+use crate::on_grid::{self, TableArgs};
 use crate::report::{Report, progress, tell};
 use rayon::prelude::*;
 use serde_json::json;
@@ -28,6 +29,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "baked")]
     unbaked: bool,
     #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
     level: LevelArgs,
@@ -37,6 +40,10 @@ pub struct Args {
 enum Method {
     /// A whole field for each row
     Field,
+    /// A single route for each row
+    Route,
+    /// A walk through the table of next steps
+    Table,
     /// The shortest straight lines; a row's points are cell corners
     AnyAngle,
 }
@@ -48,11 +55,20 @@ pub fn run(args: &Args) -> Result<Report> {
     let (level, map) = args.level.build(&args.map)?;
     let scenario = Scenario::open(&args.scenario)?;
     let trips = scenario.trips();
+    if args.table != TableArgs::default() && !matches!(args.method, Method::Table) {
+        return Err("--mode, --memory and --far need --method table".into());
+    }
+    if !matches!(args.method, Method::AnyAngle) {
+        check_fit(args, trips, level.bounds(), level.bounds())?;
+    }
     let answers = match args.method {
         Method::Field if args.baked.is_some() => return Err("a field is not baked".into()),
-        Method::Field => {
-            check_fit(args, trips, level.bounds(), level.bounds())?;
-            by_field(args, &map, trips)?
+        Method::Route if args.baked.is_some() => return Err("a route is not baked".into()),
+        Method::Field => by_field(args, &map, trips)?,
+        Method::Route => on_grid::scen_by_router(&map, &args.solver, trips)?,
+        Method::Table => {
+            let (level, baked) = ((&map, level.bounds()), args.baked.as_deref());
+            on_grid::scen_by_table(level, &args.solver, &args.table, baked, trips)?
         }
         Method::AnyAngle => {
             let area = level.bounds();

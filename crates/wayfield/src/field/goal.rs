@@ -99,4 +99,6 @@ pub enum Destination {
     Structure(StructureId),
     /// A cell whose own starting value is the best it can do.
     StartValue,
+    /// The cell that a [`Table`](crate::Table) was asked about.
+    Target,
 }

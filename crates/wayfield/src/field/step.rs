@@ -28,7 +28,7 @@ pub enum Step<P = Cell> {
     /// The place is off the map or outside the covered area. Outside the covered area, this is the
     /// nearest place of the best goal as the crow flies, if there is a goal.
     Outside(Option<P>),
-    /// No update has finished yet.
+    /// No update has finished yet, or a table has yet to compute this answer.
     Pending,
 }
 

@@ -11,7 +11,7 @@ mod weights;
 
 pub(crate) use border::{Improved, capped, corner_index, edge, offers, take_offers};
 pub(crate) use corridor::Walk;
-pub(crate) use moves::{MoveTile, best_moves};
+pub(crate) use moves::{MoveTile, best_moves, best_moves_by};
 pub(crate) use relax::{Scratch, Sides, relax};
 pub(crate) use ring::Ring;
 pub(crate) use support::{erase, unsupported};

@@ -16,7 +16,13 @@ pub(crate) struct MoveTile(pub [u64; SIDE]);
 impl MoveTile {
     #[inline(always)]
     pub fn direction(&self, index: usize) -> Option<usize> {
-        let bits = self.0[index % SIDE] >> (index / SIDE % SIDE) & 0x0001_0001_0001_0001;
+        Self::direction_in(&self.0, index % SIDE, index / SIDE % SIDE)
+    }
+
+    /// The direction of the cell in column `x` and row `y` of a tile's words.
+    #[inline(always)]
+    pub fn direction_in(words: &[u64; SIDE], x: usize, y: usize) -> Option<usize> {
+        let bits = words[x] >> y & 0x0001_0001_0001_0001;
         // The product gathers the four bits at the top.
         let code = bits.wrapping_mul(0x1000_2000_4000_8000) >> 60;
         (code as usize).checked_sub(8)
@@ -31,6 +37,18 @@ pub(crate) fn best_moves<S: Simd>(
     goals: Option<&CostTile>,
     uncapped: bool,
 ) -> MoveTile {
+    best_moves_by::<S>(ring, costs, goals, uncapped, [0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+/// Like [`best_moves`], where ties go to the direction that comes first in `order`.
+#[inline(always)]
+pub(crate) fn best_moves_by<S: Simd>(
+    ring: &Ring<'_>,
+    costs: &TileCosts,
+    goals: Option<&CostTile>,
+    uncapped: bool,
+    order: [usize; 8],
+) -> MoveTile {
     let is_simple =
         uncapped && costs.kind != Kind::Weighted && costs.dearest < u32::from(u16::MAX / 2);
     let best = if is_simple { by_low_bits::<S>(ring, costs) } else { ring.supports::<S>(costs) };
@@ -41,7 +59,8 @@ pub(crate) fn best_moves<S: Simd>(
     };
 
     let (mut taken, mut code) = (stays, [S::Narrow::splat(0); 4]);
-    for (direction, cells) in best.into_iter().enumerate() {
+    for direction in order {
+        let cells = best[direction];
         let first = cells.and(taken.not());
         taken = taken.or(cells);
         for (bit, set) in code.iter_mut().enumerate() {

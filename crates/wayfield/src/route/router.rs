@@ -13,7 +13,7 @@ use crate::geometry::{Cell, Rect};
 use crate::grid::Grid;
 use crate::reach::{Reachability, squared_distance};
 use crate::search::{Flood, Halt, Seen, Surface};
-use crate::simd::{Backend, Simd, Task};
+use crate::simd::Backend;
 use crate::units::{self, NEVER};
 use crate::way_out;
 use std::fmt;
@@ -238,7 +238,7 @@ impl Router {
     }
 
     fn start_search(&mut self, grid: &Grid) {
-        self.aim.light_beacons(&self.surface);
+        self.aim.get_ready(&self.surface);
         self.flood.restart(units::ZERO);
         let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
         for place in self.starts.iter().filter_map(|&start| guide.surface.standing(start)) {
@@ -271,8 +271,8 @@ impl Router {
         let limit = tiles.and_then(Result::ok).unwrap_or(usize::MAX);
         let is_sure = is_surveyed || self.aim.arrival.is_some();
         let room = if is_sure { limit } else { self.patience(grid).min(limit) };
-        let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
-        let halt = self.backend.run(Search { flood: &mut self.flood, guide, room, meter })?;
+        let mut guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
+        let halt = self.flood.run(self.backend, &mut guide, room, meter)?;
         let end = match (halt, self.aim.arrival) {
             (Halt::Drained, Some(arrival)) => arrival,
             (_, None) if !is_surveyed => return Ok(Ok(Phase::Survey)),
@@ -357,22 +357,6 @@ impl Router {
         self.draft.seen.skip_to(grid, profile);
         self.draft.rules = Some(Arc::clone(&self.surface.rules));
         Ok(())
-    }
-}
-
-struct Search<'a, 'm> {
-    flood: &'a mut Flood,
-    guide: Pursuit<'a>,
-    room: usize,
-    meter: &'a mut Meter<'m>,
-}
-
-impl Task for Search<'_, '_> {
-    type Output = Result<Halt, Paused>;
-
-    #[inline(always)]
-    fn run<S: Simd>(mut self) -> Self::Output {
-        self.flood.run::<S, _>(&mut self.guide, self.room, self.meter)
     }
 }
 

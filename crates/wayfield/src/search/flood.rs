@@ -4,26 +4,23 @@
 //! Each waiting tile keeps a bound on the routes through its new costs, and is dropped once a route
 //! that good is known.
 
+use super::Compass;
 use super::surface::{Place, Site, Slot, Surface};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::Kind;
-use crate::geometry::Cell;
 use crate::geometry::direction::*;
-use crate::geometry::tile::{SIDE, TilePos};
+use crate::geometry::tile::{AREA, SIDE};
 use crate::kernel::{
     CostTile, Improved, NO_COSTS, Scratch, Sides, Walk, capped, corner_index, edge, offers, relax,
     take_offers,
 };
-use crate::simd::{Row, Simd};
+use crate::simd::{Backend, Row, Simd, Task};
 use crate::units::NEVER;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// What steers a flood. By default it spreads evenly until nothing is left.
 pub(crate) trait Guide {
-    /// Whether the estimates are ever more than 0.
-    const ESTIMATES: bool = false;
-
     fn surface(&self) -> &Surface;
 
     /// Called before a tile is settled.
@@ -37,14 +34,8 @@ pub(crate) trait Guide {
         true
     }
 
-    /// No more than what is left to pay from a cell.
-    fn estimate(&self, _: Cell) -> u32 {
-        0
-    }
-
-    /// The estimates along one side of a tile.
-    fn estimates(&self, _: TilePos, _side: usize) -> [u32; SIDE] {
-        [0; SIDE]
+    fn compass(&self) -> Option<&Compass> {
+        None
     }
 
     /// The best total found so far.
@@ -67,8 +58,8 @@ pub(crate) enum Halt {
 struct Reached {
     slot: Slot,
     improved: Improved,
-    /// The span of cost plus estimate over the improved cells.
-    totals: Improved,
+    /// The lowest cost plus estimate of the improved cells.
+    total: u32,
     /// Its entry in the queue counts only with this key.
     key: u32,
 }
@@ -77,8 +68,8 @@ struct Reached {
 #[derive(Default)]
 pub(crate) struct Flood {
     cap: u32,
-    /// The lowest total that a route could have.
-    floor: u32,
+    /// Whether its guide has a compass.
+    is_aimed: bool,
     /// For each slot, its number among the reached tiles plus one, or 0.
     numbers: Vec<u32>,
     /// In the order of reaching, which breaks ties the same way whatever was searched before.
@@ -94,7 +85,19 @@ impl Flood {
     pub fn restart(&mut self, cap: u32) {
         self.reached.drain(..).for_each(|tile| self.numbers[tile.slot as usize] = 0);
         self.queue.clear();
-        (self.cap, self.floor) = (cap, NEVER);
+        self.cap = cap;
+    }
+
+    pub fn cap(&self) -> u32 {
+        self.cap
+    }
+
+    /// Whether a cost may have been dropped, if no move costs more than `dearest`.
+    #[inline(always)]
+    pub fn may_have_dropped(&self, dearest: u32) -> bool {
+        let longest_walk = (self.reached.len() * AREA) as u64 * u64::from(dearest);
+        let is_near_cap = |tile: &CostTile| tile.span().highest.saturating_add(dearest) > self.cap;
+        longest_walk > self.cap.into() && self.reached().any(|(_, tile)| is_near_cap(tile))
     }
 
     /// The tiles that costs have reached.
@@ -117,22 +120,33 @@ impl Flood {
     }
 
     /// Lowers one cell to `cost`.
-    #[inline(always)]
-    pub fn offer<G: Guide>(&mut self, guide: &G, (slot, index): Place, cost: u32) {
+    pub fn offer(&mut self, guide: &dyn Guide, (slot, index): Place, cost: u32) {
         if cost <= self.cap && cost < self.cost((slot, index)) && guide.admits(slot) {
             let number = self.reach(slot);
             *self.tiles[number].at_mut(index) = cost;
-            let total = cost.saturating_add(guide.estimate(guide.surface().cell((slot, index))));
-            self.floor = self.floor.min(total);
-            self.improve(number, Improved::at(cost), Improved::at(total));
+            let cell = guide.surface().cell((slot, index));
+            let estimate = guide.compass().map(|compass| compass.estimate(cell));
+            self.is_aimed = estimate.is_some();
+            let total = cost.saturating_add(estimate.unwrap_or(0));
+            self.improve(number, Improved::at(cost), total);
         }
     }
 
     /// Goes on until the search is over, or more than `room` tiles are reached.
-    #[inline(always)]
-    pub fn run<S: Simd, G: Guide>(
+    pub fn run(
         &mut self,
-        guide: &mut G,
+        backend: Backend,
+        guide: &mut dyn Guide,
+        room: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Halt, Paused> {
+        backend.run(Run { flood: self, guide, room, meter })
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        guide: &mut dyn Guide,
         room: usize,
         meter: &mut Meter<'_>,
     ) -> Result<Halt, Paused> {
@@ -145,14 +159,13 @@ impl Flood {
             self.queue.pop();
             let slot = self.reached[number].slot;
             guide.make_ready(slot);
-            self.visit::<S, G>(guide, number, &mut scratch);
+            self.visit::<S>(guide, number, &mut scratch);
             guide.settled(slot, &self.tiles[number]);
         }
         Ok(Halt::Drained)
     }
 
     /// Leaves the tile to settle next at the head of the queue.
-    #[inline(always)]
     fn next_due(&mut self, best: u64) -> Option<usize> {
         loop {
             let Reverse(entry) = *self.queue.peek()?;
@@ -160,12 +173,12 @@ impl Flood {
             let tile = &mut self.reached[number];
             if tile.key != key {
                 self.queue.pop();
-            } else if u64::from(tile.totals.lowest) < best && key_of(tile, self.floor) <= key {
+            } else if u64::from(tile.total) < best && key_of(tile, self.is_aimed) <= key {
                 return Some(number);
             } else {
                 // It cannot help now, or costs that came after it was queued have put it off.
                 tile.key = NEVER;
-                let can_help = u64::from(tile.totals.lowest) < best;
+                let can_help = u64::from(tile.total) < best;
                 self.queue.pop();
                 if can_help {
                     self.schedule(number);
@@ -175,7 +188,7 @@ impl Flood {
     }
 
     #[inline(always)]
-    fn visit<S: Simd, G: Guide>(&mut self, guide: &G, number: usize, scratch: &mut Scratch<S>) {
+    fn visit<S: Simd>(&mut self, guide: &dyn Guide, number: usize, scratch: &mut Scratch<S>) {
         let Reached { slot, improved, .. } = self.reached[number];
         self.reached[number] = Reached::idle(slot);
         let (site, tile) = (&guide.surface().sites[slot as usize], &mut self.tiles[number]);
@@ -186,10 +199,10 @@ impl Flood {
             }
         } else {
             let sides = relax::<S>(tile, &site.costs, improved, self.cap, scratch);
-            self.pass_side::<S, G, EAST>(guide, site, &sides);
-            self.pass_side::<S, G, WEST>(guide, site, &sides);
-            self.pass_side::<S, G, SOUTH>(guide, site, &sides);
-            self.pass_side::<S, G, NORTH>(guide, site, &sides);
+            self.pass_side::<S, EAST>(guide, site, &sides);
+            self.pass_side::<S, WEST>(guide, site, &sides);
+            self.pass_side::<S, SOUTH>(guide, site, &sides);
+            self.pass_side::<S, NORTH>(guide, site, &sides);
             self.pass_corners(guide, site, number, improved.lowest);
         }
         if !guide.surface().hops.is_empty() {
@@ -198,9 +211,9 @@ impl Flood {
     }
 
     #[inline(always)]
-    fn pass_side<S: Simd, G: Guide, const TOWARD: usize>(
+    fn pass_side<S: Simd, const TOWARD: usize>(
         &mut self,
-        guide: &G,
+        guide: &dyn Guide,
         site: &Site,
         sides: &Sides<S::Wide>,
     ) {
@@ -220,36 +233,38 @@ impl Flood {
         if improved.is_none() {
             return;
         }
-        let mut totals = improved;
-        if G::ESTIMATES {
+        let mut total = improved.lowest;
+        if let Some(compass) = guide.compass() {
             let pos = site.pos.offset(OFFSETS[TOWARD].0, OFFSETS[TOWARD].1);
-            let sums = offers.saturating_add(Row::load(&guide.estimates(pos, side)));
-            totals.lowest = sums.or(kept).lowest();
-            totals.highest = sums.and(kept.not()).highest();
+            let sums = offers.saturating_add(Row::load(&compass.estimates(pos, side)));
+            total = sums.or(kept).lowest();
         }
-        self.improve(number, improved, totals);
+        self.improve(number, improved, total);
     }
 
     /// Costs below the `lowest` new one were offered at an earlier visit.
-    #[inline(always)]
-    fn pass_corners<G: Guide>(&mut self, guide: &G, site: &Site, number: usize, lowest: u32) {
+    #[inline(never)]
+    fn pass_corners(&mut self, guide: &dyn Guide, site: &Site, number: usize, lowest: u32) {
+        let sites = &guide.surface().sites;
         for corner in SOUTH_EAST..8 {
             let (own, beyond) = (corner_index(corner), corner_index(opposite(corner)));
             let (cost, slot) = (self.tiles[number].at(own), site.around[corner]);
             if cost == NEVER || cost < lowest {
                 continue;
             }
-            let weight = match guide.surface().sites.get(slot as usize) {
+            let weight = match sites.get(slot as usize) {
                 None => NEVER,
                 Some(_) if site.costs.kind != Kind::Weighted => site.costs.weight(corner, own),
                 Some(neighbor) => neighbor.costs.weight(opposite(corner), beyond),
             };
-            self.offer(guide, (slot, beyond), cost.saturating_add(weight));
+            if cost.saturating_add(weight) < self.cost((slot, beyond)) {
+                self.offer(guide, (slot, beyond), cost + weight);
+            }
         }
     }
 
     #[inline(never)]
-    fn pass_links<G: Guide>(&mut self, guide: &G, site: &Site) {
+    fn pass_links(&mut self, guide: &dyn Guide, site: &Site) {
         let surface = guide.surface();
         for hop in surface.hops_from(site.pos) {
             let ends = surface.standing(hop.source).zip(surface.standing(hop.drawer));
@@ -265,7 +280,7 @@ impl Flood {
     }
 
     /// The number of a tile, which starts with no costs if it is new.
-    #[inline(always)]
+    #[inline]
     fn reach(&mut self, slot: Slot) -> usize {
         if let Some(number) = self.number(slot) {
             return number;
@@ -284,16 +299,15 @@ impl Flood {
     }
 
     #[inline(always)]
-    fn improve(&mut self, number: usize, improved: Improved, totals: Improved) {
+    fn improve(&mut self, number: usize, improved: Improved, total: u32) {
         let tile = &mut self.reached[number];
-        (tile.improved, tile.totals) = (tile.improved.and(improved), tile.totals.and(totals));
+        (tile.improved, tile.total) = (tile.improved.and(improved), tile.total.min(total));
         self.schedule(number);
     }
 
-    #[inline(always)]
     fn schedule(&mut self, number: usize) {
         let tile = &mut self.reached[number];
-        let key = key_of(tile, self.floor);
+        let key = key_of(tile, self.is_aimed);
         if key < tile.key {
             tile.key = key;
             self.queue.push(Reverse(u64::from(key) << 32 | u64::from(!(number as u32))));
@@ -301,17 +315,33 @@ impl Flood {
     }
 }
 
-impl Reached {
+/// The guide is not a type parameter, since each copy of the kernel takes long to compile.
+struct Run<'a, 'm> {
+    flood: &'a mut Flood,
+    guide: &'a mut dyn Guide,
+    room: usize,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Task for Run<'_, '_> {
+    type Output = Result<Halt, Paused>;
+
     #[inline(always)]
-    fn idle(slot: Slot) -> Self {
-        Self { slot, improved: Improved::NONE, totals: Improved::NONE, key: NEVER }
+    fn run<S: Simd>(self) -> Self::Output {
+        self.flood.run_with::<S>(self.guide, self.room, self.meter)
     }
 }
 
-/// A tile waits for the middle of the totals that reach it, by when most of them have. One that may lie
-/// on a perfect route does not wait, so that open ground is crossed in a line.
+impl Reached {
+    #[inline(always)]
+    fn idle(slot: Slot) -> Self {
+        Self { slot, improved: Improved::NONE, total: NEVER, key: NEVER }
+    }
+}
+
+/// With no estimate, a tile waits for the middle of the costs that reach it, by when most have.
 #[inline(always)]
-fn key_of(tile: &Reached, floor: u32) -> u32 {
-    let Improved { lowest, highest } = tile.totals;
-    if lowest <= floor { lowest } else { lowest.midpoint(highest) }.min(NEVER - 1)
+fn key_of(tile: &Reached, is_aimed: bool) -> u32 {
+    let Improved { lowest, highest } = tile.improved;
+    if is_aimed { tile.total.min(NEVER - 1) } else { lowest.midpoint(highest) }
 }

@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod published;
 mod route_cases;
 mod route_properties;
+mod table_cases;
+mod table_properties;
 mod walks;

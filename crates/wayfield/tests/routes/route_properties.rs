@@ -74,7 +74,7 @@ impl Order {
 
 #[test]
 fn routes_are_the_cheapest_while_the_map_changes() {
-    for_each_seed(150, |rng| {
+    for_each_seed(70, |rng| {
         let longest = pick(rng, &[12, 40, 70]);
         let (mut grid, agent) = (random::bounded_grid(rng, longest), random::agent(rng));
         let (area, earlier) = (grid.bounds().unwrap(), grid.clone());

@@ -1,0 +1,132 @@
+//! Estimates of what is left to pay, which are never too high.
+
+use super::Surface;
+use crate::cost::{Diagonals, Rules};
+use crate::geometry::direction::{NORTH, SOUTH, WEST};
+use crate::geometry::tile::{SIDE, TilePos};
+use crate::geometry::{Cell, Rect};
+use crate::units::NEVER;
+
+/// More beacons of a kind than this are merged into one, which is weaker but as quick.
+const MOST_BEACONS: usize = 8;
+
+/// Every route passes some beacon, and then has at least its `rest` to pay.
+#[derive(Clone, Copy)]
+struct Beacon {
+    first: Cell,
+    last: Cell,
+    rest: u32,
+}
+
+/// The lowest price of a walk over open ground.
+#[derive(Clone, Copy, Default)]
+struct Metric {
+    /// For each cell along the longer axis, and along the shorter.
+    long: u32,
+    short: u32,
+    /// Longer distances are cut to this, so that no price overflows.
+    farthest: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Compass {
+    metric: Metric,
+    beacons: Vec<Beacon>,
+}
+
+impl Compass {
+    /// Points at some areas, each with what is left to pay there.
+    pub fn point_at(
+        &mut self,
+        areas: impl Iterator<Item = (Rect, u32)> + Clone,
+        surface: &Surface,
+    ) {
+        let metric = Metric::of(&surface.rules);
+        self.metric = metric;
+        self.beacons.clear();
+        add_beacons(&mut self.beacons, areas);
+
+        // A link that is no cheaper than walking is in the estimate already.
+        let shortcuts = surface.hops.iter().filter(|hop| {
+            hop.weight < metric.price(Beacon::new(hop.drawer.into(), 0).gaps(hop.source))
+        });
+        let after =
+            shortcuts.clone().map(|hop| hop.weight.saturating_add(self.estimate(hop.drawer)));
+        if let Some(rest) = after.min() {
+            add_beacons(&mut self.beacons, shortcuts.map(|hop| (hop.source.into(), rest)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn estimate(&self, cell: Cell) -> u32 {
+        let mut lowest = NEVER;
+        for beacon in &self.beacons {
+            lowest = lowest.min(self.metric.price(beacon.gaps(cell)).saturating_add(beacon.rest));
+        }
+        lowest
+    }
+
+    /// The estimates along one side of a tile.
+    #[inline(always)]
+    pub fn estimates(&self, pos: TilePos, side: usize) -> [u32; SIDE] {
+        let (corner, last) = (pos.cell(0), SIDE as i32 - 1);
+        let mut lowest = [NEVER; SIDE];
+        for beacon in &self.beacons {
+            for (along, lowest) in lowest.iter_mut().enumerate() {
+                let (dx, dy) = match side {
+                    NORTH => (along as i32, 0),
+                    SOUTH => (along as i32, last),
+                    WEST => (0, along as i32),
+                    _ => (last, along as i32),
+                };
+                let gaps =
+                    beacon.gaps(Cell::new(corner.x.wrapping_add(dx), corner.y.wrapping_add(dy)));
+                *lowest = (*lowest).min(self.metric.price(gaps).saturating_add(beacon.rest));
+            }
+        }
+        lowest
+    }
+}
+
+fn add_beacons(beacons: &mut Vec<Beacon>, areas: impl Iterator<Item = (Rect, u32)> + Clone) {
+    if areas.clone().count() <= MOST_BEACONS {
+        beacons.extend(areas.map(|(area, rest)| Beacon::new(area, rest)));
+    } else {
+        let merged = areas.reduce(|all, one| (all.0.union(one.0), all.1.min(one.1)));
+        beacons.extend(merged.map(|(area, rest)| Beacon::new(area, rest)));
+    }
+}
+
+impl Beacon {
+    fn new(area: Rect, rest: u32) -> Self {
+        Self { first: area.origin(), last: area.last(), rest }
+    }
+
+    /// The columns and the rows that lie between it and a cell.
+    #[inline(always)]
+    fn gaps(&self, cell: Cell) -> (u32, u32) {
+        let gap = |at: i32, first: i32, last: i32| at.abs_diff(at.max(first).min(last));
+        (gap(cell.x, self.first.x, self.last.x), gap(cell.y, self.first.y, self.last.y))
+    }
+}
+
+impl Metric {
+    fn of(rules: &Rules) -> Self {
+        let profile = &rules.profile;
+        let multipliers = profile.terrain_kinds().filter_map(|kind| profile.multiplier(kind));
+        let lowest = multipliers.fold(1.0, f64::min);
+        let [long, diagonal] = [false, true].map(|diagonal| profile.step_units(lowest, diagonal));
+        let has_diagonals = profile.get_diagonals() != Diagonals::None;
+        let short = if has_diagonals { (diagonal - long).min(long) } else { long };
+        Self { long, short, farthest: u32::MAX / (long + short) }
+    }
+
+    #[inline(always)]
+    fn price(&self, (across, down): (u32, u32)) -> u32 {
+        let (across, down) = (across.min(self.farthest), down.min(self.farthest));
+        across
+            .max(down)
+            .wrapping_mul(self.long)
+            .wrapping_add(across.min(down).wrapping_mul(self.short))
+    }
+}

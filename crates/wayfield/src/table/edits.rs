@@ -1,0 +1,242 @@
+//! Following the grid's edits, and telling which rows they spoil.
+//!
+//! A near row is marked at once if an edit comes near it. A row of the whole map is checked when
+//! its turn comes: it stands if it takes no move that changed, and no move that got cheaper
+//! matches one of its walks.
+
+use super::Table;
+use super::board::Purpose;
+use super::rows::UNTIL_MARKED;
+use crate::budget::Meter;
+use crate::cost::{Profile, TileCosts};
+use crate::error::Result;
+use crate::geometry::direction::neighbor;
+use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit};
+use crate::geometry::{Cell, Rect};
+use crate::grid::Grid;
+use crate::search::{Seen, Slot};
+use std::collections::VecDeque;
+
+/// A row with more changed cells than this to be checked against is computed again instead.
+const MOST_CHANGES: usize = 512;
+/// Nor is it checked by more walks than this.
+const MOST_WALKS: usize = 16;
+
+/// A cell whose moves changed, or which the agent could not stand on before or cannot now.
+#[derive(Clone, Copy)]
+struct Change {
+    revision: u32,
+    cell: Cell,
+    /// A bit for each direction.
+    changed: u8,
+    cheaper: u8,
+    footing_changed: bool,
+}
+
+pub(super) struct History {
+    seen: Seen,
+    /// All changes since the revision `complete_since`, in order.
+    changes: VecDeque<Change>,
+    complete_since: u32,
+    edited: Vec<Slot>,
+    before: TileCosts,
+}
+
+impl History {
+    pub fn new(grid: &Grid, profile: &Profile) -> Self {
+        let (mut seen, changes, edited, before): (Seen, _, _, _) = Default::default();
+        seen.skip_to(grid, profile);
+        Self { seen, changes, complete_since: 1, edited, before }
+    }
+
+    /// Returns whether anything differs.
+    fn compare(&mut self, pos: TilePos, after: &TileCosts, revision: u32) -> bool {
+        let mut differs = false;
+        for index in 0..if self.before == *after { 0 } else { AREA } {
+            let footing_changed =
+                has_bit(&self.before.standable, index) != has_bit(&after.standable, index);
+            let (mut changed, mut cheaper) = (0, 0);
+            for direction in 0..8 {
+                let (old, new) =
+                    (self.before.weight(direction, index), after.weight(direction, index));
+                changed |= u8::from(new != old) << direction;
+                cheaper |= u8::from(new < old) << direction;
+            }
+            if changed != 0 || footing_changed {
+                differs = true;
+                self.changes.push_back(Change {
+                    revision,
+                    cell: pos.cell(index),
+                    changed,
+                    cheaper,
+                    footing_changed,
+                });
+            }
+            if self.changes.len() > MOST_CHANGES {
+                let forgotten = self.changes.pop_front().map_or(0, |change| change.revision);
+                self.complete_since = self.complete_since.max(forgotten);
+            }
+        }
+        differs
+    }
+}
+
+impl Table {
+    /// Whether the last update was with this grid as it is now.
+    pub fn is_current(&self, grid: &Grid) -> bool {
+        self.history.seen.is_current(grid, self.profile())
+    }
+
+    pub(super) fn follow_edits(&mut self, grid: &Grid) -> Result<()> {
+        if self.is_current(grid) {
+            return Ok(());
+        }
+        if grid.bounds() != self.board.bounds || self.rows.revision == UNTIL_MARKED - 1 {
+            *self = Self::new(grid, self.profile().clone(), self.options)?;
+            return Ok(());
+        }
+        self.finish_row();
+        let (board, history, revision) =
+            (&mut self.board, &mut self.history, self.rows.revision + 1);
+        let mut edited = std::mem::take(&mut history.edited);
+        let mut note = |area: Rect| {
+            let tiles = Tiles::touching(area.intersection(board.frame).unwrap_or_default());
+            edited.extend(tiles.filter_map(|pos| Some(board.place(pos.cell(0))?.0)));
+        };
+        if !history.seen.catch_up(grid, board.profile(), &mut note) {
+            note(board.frame);
+        }
+        edited.sort_unstable();
+        edited.dedup();
+        edited.retain(|&slot| {
+            let pos = board.surface.sites[slot as usize].pos;
+            history.before.clone_from(board.surface.costs(slot));
+            board.surface.invalidate(pos.rect());
+            board.surface.load(grid, pos);
+            history.compare(pos, board.surface.costs(slot), revision)
+        });
+        let links = board.surface.hops.clone();
+        board.surface.read_links(grid);
+        let is_relinked = links != board.surface.hops;
+        if is_relinked || !edited.is_empty() {
+            self.rows.begin_revision();
+            edited.iter().for_each(|&slot| self.take_in_tile(slot));
+            self.mark_near_rows(&edited, is_relinked);
+            self.filler.start_round(self.board.row_numbers());
+        }
+        if is_relinked {
+            self.history.complete_since = revision;
+        }
+        self.board.measure();
+        self.rows.fit(&self.board);
+        edited.clear();
+        self.history.edited = edited;
+        Ok(())
+    }
+
+    fn take_in_tile(&mut self, slot: Slot) {
+        let (board, rows) = (&mut self.board, &mut self.rows);
+        let covered = board.surface.sites[slot as usize].pos.rect().extended(0, board.size - 1);
+        board.read_moves(slot);
+        board.find_targets(covered);
+        let numbers = covered.cells().filter_map(|cell| board.number(cell));
+        numbers.filter(|&row| board.purpose(row).is_none()).for_each(|row| rows.remove(row));
+        if let Some(mut hubs) = board.hubs.take() {
+            hubs.divide(board, slot, |row| rows.remove(row));
+            board.hubs = Some(hubs);
+        }
+    }
+
+    fn mark_near_rows(&mut self, edited: &[Slot], is_relinked: bool) {
+        let (board, rows) = (&self.board, &mut self.rows);
+        if board.hubs.is_none() {
+            return;
+        }
+        let tile = |slot: Slot| {
+            Cell::new((slot % board.tiles_across()) as i32, (slot / board.tiles_across()) as i32)
+        };
+        let is_wholesale = is_relinked || edited.len() > board.slots().len() / 4;
+        let everywhere = is_wholesale.then(|| Rect::spanning((0, 0), tile(board.slots().end - 1)));
+        let one_by_one =
+            edited.iter().filter(|_| !is_wholesale).map(|&slot| Rect::from(tile(slot)));
+        for tiles in one_by_one.chain(everywhere) {
+            let (near, side) = (tiles.grown(u32::from(rows.widest) + 1), SIDE as u32);
+            let first = board
+                .frame
+                .origin()
+                .offset(near.origin().x * side as i32, near.origin().y * side as i32);
+            let targets = Rect::new(first, near.width() * side, near.height() * side)
+                .intersection(board.frame);
+            for number in targets.unwrap_or_default().cells().filter_map(|cell| board.number(cell))
+            {
+                let row = &rows.all[number];
+                let window = Rect::new(
+                    (row.window.x.into(), row.window.y.into()),
+                    row.window.across.into(),
+                    row.window.down.into(),
+                );
+                if row.until == UNTIL_MARKED
+                    && window.grown(row.margin.into()).intersection(tiles).is_some()
+                {
+                    rows.set_until(number, rows.revision - 1);
+                }
+            }
+        }
+    }
+
+    /// Whether a row that is there would come out the same if it were computed now.
+    pub(super) fn still_stands(
+        &self,
+        number: usize,
+        purpose: Purpose,
+        meter: &mut Meter<'_>,
+    ) -> bool {
+        let (board, row, changes) = (&self.board, &self.rows.all[number], &self.history.changes);
+        let is_end = |cell: Cell| match purpose {
+            Purpose::Hub(position) => cell == position,
+            Purpose::Exact(target) | Purpose::Near(target) => board.covers(cell, target),
+        };
+        if matches!(purpose, Purpose::Near(_)) || row.until < self.history.complete_since {
+            return false;
+        }
+        let changes =
+            changes.range(changes.partition_point(|change| change.revision <= row.until)..);
+        meter.charge(1 + changes.len() / 64);
+        let is_spoiled = |change: &Change| {
+            let taken = board.framed(change.cell).and_then(|at| self.rows.direction(row, at));
+            // Nothing leads into a new wall any more, or the cell that does is spoiled.
+            let matters = board.can_stand(change.cell);
+            change.footing_changed && (is_end(change.cell) || matters && taken.is_some())
+                || matters && taken.is_some_and(|direction| change.changed >> direction & 1 != 0)
+        };
+        if changes.clone().any(is_spoiled) {
+            return false;
+        }
+        let mut walks = 0;
+        // `Some(None)` if the row has no route from there.
+        let mut cost = |mut cell: Cell| {
+            let (mut total, mut moves) = (0, 0..board.allowed.len());
+            while !is_end(cell) {
+                moves.next()?;
+                let Some(step) = self.step_in_row(number, cell) else { return Some(None) };
+                let (step, cost) = step?;
+                (cell, total) = (step.toward()?, total + u64::from(cost));
+            }
+            walks += 1;
+            meter.charge(1);
+            (walks <= MOST_WALKS).then_some(Some(total))
+        };
+        let mut cheaper = changes.flat_map(|change| {
+            (0..8).filter(|way| change.cheaper >> way & 1 != 0).map(|way| (change.cell, way))
+        });
+        cheaper.all(|(from, way)| {
+            let Some(weight) = board.weight(from, way) else { return true };
+            match cost(neighbor(from, way)) {
+                Some(Some(onward)) => {
+                    cost(from).flatten().is_some_and(|own| own < onward + u64::from(weight))
+                }
+                no_route => no_route.is_some(),
+            }
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! The next step from any cell to any cell.
+//!
+//! A *row* holds every cell's next step toward one target, as one shared block for each tile.
+//! In a hierarchy a target's row covers only its surroundings, and farther cells use the row of
+//! the target's hub.
+
+mod board;
+mod edits;
+mod file;
+mod fill;
+mod hubs;
+mod lookup;
+mod options;
+mod rows;
+mod shelf;
+mod solve;
+
+pub use options::{TableMode, TableOptions};
+
+use crate::budget::{Budget, Meter};
+use crate::cost::Profile;
+use crate::error::{Error, Result};
+use crate::field::Step;
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use board::Board;
+use rows::Rows;
+use std::fmt;
+use std::ops::ControlFlow;
+
+/// The work between two reports of a bake's progress.
+const BAKE_STEP: Budget = Budget::work(50_000);
+
+/// The next step from any cell to any cell, in constant time, for one kind of agent.
+///
+/// Rows are computed as they are asked for, and in the background. Look-ups take `&self`, so any
+/// number of threads can share a table between its updates.
+///
+/// ```
+/// use wayfield::{Budget, Grid, Profile, Step, Table, TableOptions};
+///
+/// let grid = Grid::new(64, 64)?;
+/// let mut table = Table::new(&grid, Profile::default(), TableOptions::default().far(20.0))?;
+/// assert_eq!(table.step((1, 1), (50, 1)), Step::Pending);
+///
+/// table.update(&grid, Budget::work(500))?; // once a frame
+/// assert_eq!(table.step((1, 1), (50, 1)), Step::Go((2, 1).into()));
+/// assert_eq!(table.is_far((1, 1), (50, 1)), Some(true));
+/// # Ok::<(), wayfield::Error>(())
+/// ```
+pub struct Table {
+    board: Board,
+    rows: Rows,
+    options: TableOptions,
+    history: edits::History,
+    filler: fill::Filler,
+}
+
+impl Table {
+    /// An empty table. This reads the whole map once.
+    ///
+    /// # Errors
+    /// If a number is out of range, the grid is endless and no area is given, the area has more
+    /// than 4,096 × 4,096 cells, or the memory cap cannot hold even a few rows.
+    pub fn new(grid: &Grid, profile: Profile, options: TableOptions) -> Result<Self> {
+        profile.check()?;
+        let board = Board::new(grid, profile, &options)?;
+        let rows = Rows::new(&board, options.memory_cap);
+        let history = edits::History::new(grid, board.profile());
+        Ok(Self { filler: fill::Filler::new(&rows), board, rows, options, history })
+    }
+
+    /// Takes in the grid's edits, then spends the budget: first on the rows that were asked for,
+    /// then on all others that are missing or out of date. Call it once a frame.
+    ///
+    /// From this call on no answer leads into a new wall. Taking in edits is not held to the
+    /// budget, and first finishes the one row that was begun before them.
+    ///
+    /// # Errors
+    /// If the grid has other bounds, and [`Table::new`] would refuse it.
+    pub fn update(&mut self, grid: &Grid, budget: Budget) -> Result<()> {
+        let mut meter = Meter::new(budget);
+        self.follow_edits(grid)?;
+        self.rows.begin_tick();
+        // What is left over is kept for the next call.
+        _ = self.fill(&mut meter);
+        Ok(())
+    }
+
+    /// Computes every row, or as many as fit the memory cap, on the caller's rayon pool.
+    ///
+    /// # Errors
+    /// As for [`Table::update`].
+    pub fn bake(&mut self, grid: &Grid) -> Result<()> {
+        self.bake_with(grid, |_| ControlFlow::Continue(()))
+    }
+
+    /// Bakes, and tells `progress` the [fullness](Table::fullness) after each batch of rows.
+    ///
+    /// # Errors
+    /// As for [`Table::update`]. If `progress` breaks, this gives [`Error::Cancelled`]; the rows
+    /// so far are kept, and the next call goes on from there.
+    pub fn bake_with(
+        &mut self,
+        grid: &Grid,
+        mut progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.follow_edits(grid)?;
+        self.rows.begin_tick();
+        loop {
+            let is_done = self.fill_at_once(&mut Meter::new(BAKE_STEP)).is_ok();
+            if progress(self.fullness()).is_break() && !is_done {
+                return Err(Error::Cancelled);
+            }
+            if is_done {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Like [`Table::step`], but computes on the spot what is missing or out of date. Its answers
+    /// depend only on the grid of the last update, as a lockstep game needs.
+    pub fn step_now(&mut self, from: impl Into<Cell>, to: impl Into<Cell>) -> Step {
+        let (from, to) = (from.into(), to.into());
+        self.fill_target(to);
+        self.step(from, to)
+    }
+
+    /// The share of all rows that are there and known to be up to date, from 0 to 1.
+    pub fn fullness(&self) -> f64 {
+        match self.board.row_count() {
+            0 => 1.0,
+            wanted => self.rows.fresh_count() as f64 / wanted as f64,
+        }
+    }
+
+    /// How many rows have been computed since the table was made, those done again included.
+    pub fn rows_computed(&self) -> u64 {
+        self.filler.computed
+    }
+
+    /// The bytes of the rows, their index and the prepared map. This is what the cap limits.
+    pub fn memory_bytes(&self) -> usize {
+        self.board.bytes + self.rows.bytes()
+    }
+
+    /// [`TableMode::Exact`] or [`TableMode::Hierarchy`], whichever is in use.
+    pub fn mode(&self) -> TableMode {
+        if self.board.hubs.is_some() { TableMode::Hierarchy } else { TableMode::Exact }
+    }
+
+    /// The kind of agent that it is for.
+    pub fn profile(&self) -> &Profile {
+        self.board.profile()
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("area", &self.board.surface.extent)
+            .field("mode", &self.mode())
+            .field("fullness", &self.fullness())
+            .finish_non_exhaustive()
+    }
+}
