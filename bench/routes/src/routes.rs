@@ -26,8 +26,10 @@ pub fn uniform() {
     for name in MAPS {
         let (level, rows) = Level::public(name);
         let trips = sample(&rows, 60);
-        let ((rival, expected), (own, costs)) =
-            (by_astar(&level, &trips), by_router(&level, &trips, Diagonals::Strict));
+        let rounds = [(); 3]
+            .map(|()| [by_astar(&level, &trips), by_router(&level, &trips, Diagonals::Strict)]);
+        let [rival, own] = [0, 1].map(|side| median(&rounds.each_ref().map(|round| round[side].0)));
+        let [[(_, expected), (_, costs)], ..] = rounds;
         assert_eq!(costs, expected);
         let ((jumps, lengths), (cutting, cut_costs)) =
             (by_jumps(&level, &trips), by_router(&level, &trips, Diagonals::Always));

@@ -120,10 +120,15 @@ pub fn small() {
         let mut rng = Rng::with_seed(5);
         let pairs: Vec<_> =
             (0..1 << 20).map(|_| [(); 2].map(|()| cells[rng.usize(..cells.len())])).collect();
-        let (bare, expected) = look_up(&pairs, |from, to| plain_step(&plain, from, to));
-        let (step, found) = look_up(&pairs, |from, to| table.step(from, to).toward());
-        let (far, _) = look_up(&pairs, |from, to| table.is_far(from, to));
-        assert_eq!(found, expected);
+        let sum = |cell: Cell| cell.x + cell.y;
+        let rounds = [(); 9].map(|()| {
+            let (bare, expected) =
+                look_up(&pairs, |from, to| plain_step(&plain, from, to).map(sum));
+            let (step, found) = look_up(&pairs, |from, to| table.step(from, to).toward().map(sum));
+            assert_eq!(found, expected);
+            [bare, step, look_up(&pairs, |from, to| table.is_far(from, to).map(i32::from)).0]
+        });
+        let [bare, step, far] = [0, 1, 2].map(|side| median(&rounds.map(|round| round[side])));
         let size = table.memory_bytes() as f64 / MIB;
         println!(
             "{name:16} {rival:8.0} {own:6.0} {:6.1} {size:5.2} {bare:6.1} {step:6.1} {:6.1} {far:6.1}",
@@ -133,11 +138,13 @@ pub fn small() {
     }
 }
 
-/// The nanoseconds of one look-up, and how many had an answer.
-fn look_up<T>(pairs: &[[Cell; 2]], ask: impl Fn(Cell, Cell) -> Option<T>) -> (f64, usize) {
-    let all = || pairs.iter().filter(|&&[from, to]| black_box(ask(from, to)).is_some()).count();
-    let rounds = [(); 7].map(|()| timed(all));
-    (median(&rounds.map(|round| round.0)) * 1e9 / pairs.len() as f64, rounds[0].1)
+/// The nanoseconds of one look-up, and how many had an answer. The answers are summed, so that none
+/// is left out and look-ups can overlap as they would in a game's loop.
+fn look_up(pairs: &[[Cell; 2]], ask: impl Fn(Cell, Cell) -> Option<i32>) -> (f64, usize) {
+    let answers = black_box(pairs).iter().filter_map(|&[from, to]| ask(from, to));
+    let (seconds, (count, _)) =
+        timed(|| answers.fold((0, 0), |(count, sum), answer| (count + 1, sum ^ answer)));
+    (seconds * 1e9 / pairs.len() as f64, count)
 }
 
 pub fn large() {
