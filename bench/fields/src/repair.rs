@@ -58,16 +58,21 @@ impl Race {
     }
 }
 
-/// Plays the same edits three times, and keeps each one's least time, so that the worst repair is
+/// Plays the same edits five times, and keeps each one's least time, so that the worst repair is
 /// the solver's and not the scheduler's.
 fn report(map: &Map, edit: &str, play: impl Fn() -> Race) {
-    let races = [(); 3].map(|()| play());
+    let races = [(); 5].map(|()| play());
     let least = |times: fn(&Race) -> &Vec<f64>| -> Vec<f64> {
         let at = |i| races.iter().map(|race| times(race)[i]).fold(f64::MAX, f64::min);
         (0..times(&races[0]).len()).map(at).collect()
     };
-    let (repairs, fresh) = (least(|race| &race.repairs), median(&least(|race| &race.solves)));
-    let share = |rank| match quantile(&repairs, rank) / fresh {
+    let (repairs, solves) = (least(|race| &race.repairs), least(|race| &race.solves));
+    // Where every frame was also solved afresh, a repair is set against its own frame.
+    let fresh = median(&solves);
+    let rival = |frame: usize| if solves.len() == repairs.len() { solves[frame] } else { fresh };
+    let shares: Vec<f64> =
+        repairs.iter().enumerate().map(|(frame, time)| time / rival(frame)).collect();
+    let share = |rank| match quantile(&shares, rank) {
         share if share < 0.1 => format!("1/{:.0}", 1.0 / share),
         share => format!("{share:.2}×"),
     };
