@@ -8,7 +8,10 @@ mod repair;
 mod scale;
 mod solve;
 
-const PARTS: [(&str, fn(&str)); 7] = [
+/// Runs on the maps whose names contain its argument.
+type Part = fn(&str);
+
+const PARTS: [(&str, Part); 7] = [
     ("flee", solve::flee),
     ("solve", solve::public_maps),
     ("weighted", solve::weighted_maps),

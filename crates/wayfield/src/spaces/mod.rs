@@ -17,7 +17,7 @@ pub use field::SpaceField;
 pub use floors::Floors;
 pub use graph::Graph;
 pub use hex::{HexLayout, HexMap};
-pub use route::Trip;
+pub use route::Route;
 pub use volume::{Neighbors, Volume, Voxel};
 
 use crate::cost::Flow;
@@ -36,7 +36,7 @@ pub trait Space: Clone + sealed::Moves<<Self as Space>::Place> {
     ///
     /// # Errors
     /// If either place does not exist.
-    fn route(&self, from: Self::Place, to: Self::Place) -> Result<Option<Trip<Self::Place>>> {
+    fn route(&self, from: Self::Place, to: Self::Place) -> Result<Option<Route<Self::Place>>> {
         route::search(self, from, to)
     }
 }

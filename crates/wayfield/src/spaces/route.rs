@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 /// A route through a [`Space`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Trip<P> {
+pub struct Route<P> {
     /// From the start to the goal, both included.
     pub places: Vec<P>,
     /// The cost of all its moves.
@@ -21,7 +21,7 @@ pub(super) fn search<S: Space>(
     space: &S,
     from: S::Place,
     to: S::Place,
-) -> Result<Option<Trip<S::Place>>> {
+) -> Result<Option<Route<S::Place>>> {
     let (start, goal) = (space.index("the start", from)?, space.index("the goal", to)?);
     // Each place's cost so far, and the place before it.
     let mut best: FxHashMap<usize, (u32, usize)> = FxHashMap::default();
@@ -42,7 +42,7 @@ pub(super) fn search<S: Space>(
             let back = std::iter::successors(Some(goal), |&at| (at != start).then(|| best[&at].1));
             let mut places: Vec<_> = back.map(|at| space.place(at)).collect();
             places.reverse();
-            return Ok(Some(Trip { places, cost: units::to_cells(cost) }));
+            return Ok(Some(Route { places, cost: units::to_cells(cost) }));
         }
         for (next, weight) in space.moves(index, Flow::Inward) {
             if let Some(key) = key(next, u64::from(cost) + u64::from(weight))
