@@ -18,6 +18,8 @@ mod geometry;
 mod grid;
 mod kernel;
 pub mod limits;
+#[cfg(doctest)]
+mod manual;
 mod reach;
 mod route;
 mod saved;

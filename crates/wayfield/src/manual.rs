@@ -1,0 +1,10 @@
+//! Runs the code in the manual as tests.
+
+#![doc = include_str!("../../../docs/grid.md")]
+#![doc = include_str!("../../../docs/fields.md")]
+#![doc = include_str!("../../../docs/tactics.md")]
+#![doc = include_str!("../../../docs/spaces.md")]
+#![doc = include_str!("../../../docs/crowd.md")]
+#![doc = include_str!("../../../docs/routes.md")]
+#![doc = include_str!("../../../docs/table.md")]
+#![doc = include_str!("../../../README.md")]
