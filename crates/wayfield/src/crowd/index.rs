@@ -59,6 +59,11 @@ impl Body {
     }
 
     #[inline(always)]
+    pub fn radius(&self) -> f32 {
+        (self.traits[0] & 0xffff) as f32 / RADIUS_UNITS
+    }
+
+    #[inline(always)]
     pub fn member(&self) -> usize {
         self.traits[3] as usize
     }
@@ -88,6 +93,8 @@ pub(super) struct Layout {
     levels: [Level; LEVELS],
     /// The levels from here on are empty.
     used: usize,
+    /// The largest radius.
+    pub widest: f32,
 }
 
 #[inline(always)]
@@ -108,6 +115,7 @@ impl Layout {
             if count > 0 {
                 let bins = (count + count / 2).max(FEWEST_BINS).next_power_of_two() as u32;
                 *level = Level { shift, first, bins, row: bins.isqrt() | 1, ..*level };
+                layout.widest = level.widest;
                 (first, layout.used) = (first + bins, shift as usize + 1);
             }
         }
@@ -260,17 +268,12 @@ impl Bins {
         }
     }
 
-    /// Lists at least the bodies that may touch body `own`, and that one too, in fours.
+    /// Lists at least the bodies that may touch body `own`, and gives their number. Four of `own` follow.
     /// In a heap it lists some of them, chosen by `tick`.
     #[inline(always)]
-    pub fn near<'a>(
-        &self,
-        own: u32,
-        radius: f32,
-        tick: u32,
-        list: &'a mut Nearby,
-    ) -> &'a [[u32; 4]] {
-        let [x, y, ..] = self.bodies[own as usize].place;
+    pub fn near(&self, own: u32, tick: u32, list: &mut Nearby) -> usize {
+        let body = &self.bodies[own as usize];
+        let ([x, y, ..], radius) = (body.place, body.radius());
         let mut count = 0;
         let mut add = |Range { mut start, mut end }: Range<u32>| {
             // Eight are written whatever the number, which saves a branch that cannot be foreseen.
@@ -296,6 +299,6 @@ impl Bins {
             }
         }
         list[count..count + 4].fill(own);
-        list[..count + 3].as_chunks().0
+        count
     }
 }

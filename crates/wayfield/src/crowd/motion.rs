@@ -5,7 +5,7 @@
 use super::Status;
 use super::index::{Bins, Nearby};
 use super::member::{FULL_FACING, FULL_PACE, Member, NO_BUMP, TICKS_IN_CELL, Task, flag};
-use super::neighbors::{Intent, Outcome, meet};
+use super::neighbors::{Intent, Outcome, meet, noticed};
 use super::steering::{Steering, Wish, arrive};
 use super::vector::{Place, Vector, least, most};
 use super::walls::{Edited, Ground};
@@ -13,6 +13,7 @@ use super::walls::{Edited, Ground};
 use crate::cost::Profile;
 use crate::grid::Grid;
 
+pub(super) const BATCH: usize = 64;
 /// No step takes an agent further, in cells.
 const LONGEST_STRIDE: f32 = 256.0;
 /// The share of its stride below which an agent makes no headway.
@@ -35,17 +36,68 @@ pub(super) struct Motion<'a> {
     pub moves: bool,
 }
 
+/// What a member means to do, before it has looked at its neighbours.
+#[derive(Clone, Copy)]
+struct Plan {
+    wish: Wish,
+    intent: Intent,
+    /// Of its stride, and of a stride at full speed.
+    length: f32,
+    full_length: f32,
+}
+
+/// Room to work on a batch of members.
+pub(super) struct Scratch {
+    plans: [Option<Plan>; BATCH],
+    outcomes: [Outcome; BATCH],
+    nearby: Nearby,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { plans: [None; BATCH], outcomes: [Outcome::default(); BATCH], nearby: [0; _] }
+    }
+}
+
 impl Motion<'_> {
+    /// Moves up to [`BATCH`] members, whose bodies are at `places`. One stage is done for all before
+    /// the next, so that the processor overlaps the members' long chains of roots and divisions.
+    pub fn advance(&self, members: &mut [Member], places: &[u32], scratch: &mut Scratch) {
+        let Scratch { plans, outcomes, nearby } = scratch;
+        for (member, plan) in members.iter_mut().zip(&mut *plans) {
+            *plan = self.plan(member);
+        }
+        for ((&body, plan), outcome) in places.iter().zip(&*plans).zip(&mut *outcomes) {
+            if let Some(plan) = plan {
+                let count = self.bins.near(body, self.steering.tick, nearby);
+                let near = noticed(self.bins, body, nearby, count);
+                *outcome = meet(&self.bins.bodies, body, near, &plan.intent);
+            }
+        }
+        for ((member, plan), outcome) in members.iter_mut().zip(&*plans).zip(&*outcomes) {
+            if let Some(plan) = plan {
+                self.carry_out(member, plan, outcome);
+            }
+        }
+    }
+
     #[inline(always)]
-    pub fn advance(&self, member: &mut Member, body: u32, nearby: &mut Nearby) {
+    fn ground(&self, member: &Member) -> Ground<'_> {
         let profile = &self.profiles[usize::from(member.profile)];
-        let ground = Ground { grid: self.grid, profile, slows: self.slows };
+        Ground { grid: self.grid, profile, slows: self.slows }
+    }
+
+    /// `None` if the member's step does not depend on its neighbours, and is done.
+    #[inline(always)]
+    fn plan(&self, member: &mut Member) -> Option<Plan> {
+        let ground = self.ground(member);
         let start = member.spot;
         member.bump = NO_BUMP;
         if !member.has(flag::KNOWS_WALLS) || self.edited.is_near(start.cell) {
             ground.survey(member);
             if !member.has(flag::KNOWS_WALLS) {
-                return self.leave_wall(member, ground);
+                self.leave_wall(member, ground);
+                return None;
             }
             if matches!(member.status, Status::InWall | Status::Unloaded) {
                 member.status = member.usual_status();
@@ -54,7 +106,7 @@ impl Motion<'_> {
         }
         if matches!(member.task, Task::Hold) {
             (member.drive, member.velocity) = (Vector::ZERO, Vector::ZERO);
-            return;
+            return None;
         }
 
         let speed = member.speed * f32::from(member.pace) * (1.0 / FULL_PACE);
@@ -63,22 +115,25 @@ impl Motion<'_> {
             (member.aim, member.spot) = (start.cell, Place::middle(end));
             member.flags = flag::TOOK_LINK;
             (member.fuel, member.velocity) = (0, Vector::ZERO);
-            return;
+            return None;
         }
         let swerve = swerve(member, wish, speed);
         let (mut intent, length) = self.accelerate(member, wish, speed);
         // The factor is near enough to the cosine that keeps the stride's length.
         intent.stride =
             (intent.stride + intent.stride.turned() * swerve) * (1.0 - 0.3 * swerve * swerve);
-        let near = self.bins.near(body, member.radius, self.steering.tick, nearby);
-        let outcome = meet(&self.bins.bodies, body, near, &intent);
-        ground.slide(member, outcome.stride + outcome.shove);
+        Some(Plan { wish, intent, length, full_length: speed * self.time })
+    }
 
+    #[inline(always)]
+    fn carry_out(&self, member: &mut Member, plan: &Plan, outcome: &Outcome) {
+        let start = member.spot;
+        self.ground(member).slide(member, outcome.stride + outcome.shove);
         let moved = start.to(member.spot);
         member.velocity = moved * (1.0 / self.time);
-        burn_fuel(member, speed * self.time);
+        burn_fuel(member, plan.full_length);
         if member.is_under_way() {
-            take_stock(member, wish, &outcome, (moved, moved.dot(intent.heading), length));
+            take_stock(member, plan, outcome, moved);
         }
         if !self.moves {
             if member.spot.cell != start.cell {
@@ -193,13 +248,9 @@ fn burn_fuel(member: &mut Member, stride: f32) {
 
 /// Decides whether a member that is under way has arrived or is stuck.
 #[inline(always)]
-fn take_stock(
-    member: &mut Member,
-    wish: Wish,
-    outcome: &Outcome,
-    (moved, headway, stride): (Vector, f32, f32),
-) {
-    let is_held_up = headway < HEADWAY * stride;
+fn take_stock(member: &mut Member, plan: &Plan, outcome: &Outcome, moved: Vector) {
+    let Plan { wish, length: stride, .. } = *plan;
+    let is_held_up = moved.dot(plan.intent.heading) < HEADWAY * stride;
     member.stall = match is_held_up {
         true => member.stall.saturating_add(ticks(stride)).min(ticks(PATIENCE)),
         false => member.stall.saturating_sub(ticks(stride).saturating_mul(2)),

@@ -5,7 +5,7 @@
 //! never held back. And it steps aside for those that stand or come toward it, by preference always
 //! to the same side, so that opposing streams form lanes.
 
-use super::index::{Body, RADIUS_UNITS};
+use super::index::{Bins, Body, Nearby, RADIUS_UNITS};
 use super::member::FULL_FACING;
 use super::vector::{Vector, least, scramble};
 use bytemuck::cast;
@@ -27,6 +27,7 @@ const ONCOMING_BIAS: f32 = 0.9;
 const SHARPEST_DODGE: f32 = 1.5;
 
 /// What an agent means to do in this step.
+#[derive(Clone, Copy)]
 pub(super) struct Intent {
     pub stride: Vector,
     /// Of length 1, or zero if it does not mean to move.
@@ -39,6 +40,7 @@ pub(super) struct Intent {
 }
 
 /// What its neighbours make of that.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     pub stride: Vector,
     pub shove: Vector,
@@ -69,10 +71,50 @@ fn whole(lanes: f32x4) -> i32x4 {
     cast(lanes)
 }
 
+/// From `place` to four bodies.
+#[inline(always)]
+fn offsets(place: [u32; 4], [a, b, c, d]: [&Body; 4]) -> (f32x4, f32x4) {
+    let [cell_x, cell_y, x, y] =
+        f32x4::transpose([cast(a.place), cast(b.place), cast(c.place), cast(d.place)]);
+    let apart = |cell: f32x4, within: f32x4, axis: usize| {
+        (whole(cell) - i32x4::splat(place[axis] as i32)).round_float()
+            + (within - splat(f32::from_bits(place[axis + 2])))
+    };
+    (apart(cell_x, x, 0), apart(cell_y, y, 1))
+}
+
+/// Keeps those of the first `count` in `list` that body `own` may notice, in fours that are filled
+/// up with `own`. Usually one four is left.
+#[inline(always)]
+pub(super) fn noticed<'a>(
+    bins: &Bins,
+    own: u32,
+    list: &'a mut Nearby,
+    count: usize,
+) -> &'a [[u32; 4]] {
+    let body = &bins.bodies[own as usize];
+    let reach = NOTICE * (body.radius() + bins.layout.widest);
+    let mut kept = 0;
+    for start in (0..count).step_by(4) {
+        let four = [list[start], list[start + 1], list[start + 2], list[start + 3]];
+        let other = |lane: usize| &bins.bodies[four[lane] as usize];
+        let (dx, dy) = offsets(body.place, [other(0), other(1), other(2), other(3)]);
+        let is_own: f32x4 = cast(cast::<_, i32x4>(four).simd_eq(i32x4::splat(own as i32)));
+        let near = ((dx * dx + dy * dy).simd_lt(splat(reach * reach)) & !is_own).to_bitmask();
+        for (lane, other) in four.into_iter().enumerate() {
+            list[kept % list.len()] = other;
+            kept += (near >> lane & 1) as usize;
+        }
+    }
+    list[kept..kept + 4].fill(own);
+    // An empty four is cheaper than a branch that cannot be foreseen.
+    list[..kept.max(1) + 3].as_chunks().0
+}
+
 #[inline(always)]
 pub(super) fn meet(bodies: &[Body], own: u32, near: &[[u32; 4]], intent: &Intent) -> Outcome {
     let Body { place, traits } = bodies[own as usize];
-    let radius = (traits[0] & 0xffff) as f32 / RADIUS_UNITS;
+    let radius = bodies[own as usize].radius();
     let mass = splat(f32::from_bits(traits[0] & 0xffff_0000));
     let (hx, hy) = (splat(intent.heading.x), splat(intent.heading.y));
     let (sx, sy) = (splat(intent.stride.x), splat(intent.stride.y));
@@ -84,15 +126,9 @@ pub(super) fn meet(bodies: &[Body], own: u32, near: &[[u32; 4]], intent: &Intent
 
     for &four in near {
         let [a, b, c, d] = four.map(|body| &bodies[body as usize]);
-        let [cell_x, cell_y, x, y] =
-            f32x4::transpose([a.place, b.place, c.place, d.place].map(cast));
         let [build, facing, arrived, _] =
             f32x4::transpose([a.traits, b.traits, c.traits, d.traits].map(cast));
-        let apart = |cell: f32x4, within: f32x4, axis: usize| {
-            (whole(cell) - i32x4::splat(place[axis] as i32)).round_float()
-                + (within - splat(f32::from_bits(place[axis + 2])))
-        };
-        let (mut dx, mut dy) = (apart(cell_x, x, 0), apart(cell_y, y, 1));
+        let (mut dx, mut dy) = offsets(place, [a, b, c, d]);
         let is_other: f32x4 = cast(!cast::<_, i32x4>(four).simd_eq(i32x4::splat(own as i32)));
         let mut squared = dx * dx + dy * dy;
         let coincides = squared.simd_lt(splat(1e-10)) & is_other;

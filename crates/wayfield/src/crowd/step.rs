@@ -2,7 +2,7 @@
 
 use super::guides::{Guides, Purpose};
 use super::member::{REMOVED, Task, flag};
-use super::motion::Motion;
+use super::motion::{BATCH, Motion, Scratch};
 use super::roster::Roster;
 use super::steering::{Steering, is_recent};
 use super::threads::for_each_pair;
@@ -96,11 +96,13 @@ impl Crowd {
         };
         let all = (&mut self.roster.members[..], &mut self.index.places[..]);
         for_each_pair(all, self.options.parallel, |members, places| {
-            let mut nearby = [0; _];
-            for (member, place) in members.iter_mut().zip(places) {
-                motion.advance(member, *place, &mut nearby);
-                *place =
-                    bins.layout.key(member) | if member.has(flag::NEWS) { HAS_NEWS } else { 0 };
+            let mut scratch = Scratch::default();
+            for (members, places) in members.chunks_mut(BATCH).zip(places.chunks_mut(BATCH)) {
+                motion.advance(members, places, &mut scratch);
+                for (member, place) in members.iter().zip(places) {
+                    let news = if member.has(flag::NEWS) { HAS_NEWS } else { 0 };
+                    *place = bins.layout.key(member) | news;
+                }
             }
         });
     }
