@@ -14,13 +14,13 @@ pub const BUILDING: Tags = Tags::bit(0);
 pub struct Damage {
     pub to_walls: f64,
     pub to_buildings: f64,
-    /// By an agent that is only pushed against a wall. This widens a crowded breach.
+    /// By an agent that only brushes a wall, or is stuck beside it. This widens a crowded breach.
     pub in_passing: f64,
 }
 
 pub struct Battle {
     pub grid: Grid,
-    pub field: Field,
+
     pub ticks: u32,
     horde: Horde,
     damage: Damage,
@@ -45,22 +45,13 @@ impl Battle {
         field.update(&grid)?;
         let cells = spawn(Ground { grid: &grid, field: &field })?;
         let has_struck_building = vec![false; cells.len()];
-        let horde = Horde::new(cells.into_iter(), field.profile().get_size(), seed);
+        let horde = Horde::new(field, &cells, seed)?;
         let (ticks, blows, structures_broken) = Default::default();
-        Ok(Self {
-            grid,
-            field,
-            ticks,
-            horde,
-            damage,
-            blows,
-            has_struck_building,
-            structures_broken,
-        })
+        Ok(Self { grid, ticks, horde, damage, blows, has_struck_building, structures_broken })
     }
 
     pub fn tick(&mut self) -> Result<()> {
-        self.horde.advance(Ground { grid: &self.grid, field: &self.field }, &mut self.blows);
+        self.horde.advance(&self.grid, &mut self.blows)?;
         for blow in &self.blows {
             // It may have fallen to an earlier blow of this tick.
             let Some(structure) = self.grid.structure(blow.structure) else { continue };
@@ -80,9 +71,12 @@ impl Battle {
                 self.structures_broken += 1;
             }
         }
-        self.field.update(&self.grid)?;
         self.ticks += 1;
         Ok(())
+    }
+
+    pub fn field(&self) -> &Field {
+        self.horde.field()
     }
 
     pub fn agents(&self) -> &[Agent] {

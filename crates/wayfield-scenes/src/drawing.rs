@@ -44,7 +44,7 @@ pub fn draw(
     let shown = views.iter().fold(Rect::default(), |shown, view| shown.union(view.pixels()));
     let (width, top) = (shown.width().max(CAPTION_WIDTH), shown.height());
     let mut picture = Picture::new(width, top + CAPTION_HEIGHT, Color::PAPER)?;
-    let radius = RADIUS + f64::from(battle.field.profile().get_size() - 1) / 2.0;
+    let radius = RADIUS + f64::from(battle.field().profile().get_size() - 1) / 2.0;
     for &view in views {
         picture.fill_cells(view, |cell| {
             let structure = battle.grid.structure_at(cell).and_then(|id| battle.grid.structure(id));
@@ -52,7 +52,7 @@ pub fn draw(
             structure.map_or_else(|| ground(cell, terrain), structure_color)
         });
         battle.buildings().for_each(|building| label_worth(&mut picture, view, building));
-        for cell in battle.field.goals().flat_map(|(_, goal)| goal.area().cells()) {
+        for cell in battle.field().goals().flat_map(|(_, goal)| goal.area().cells()) {
             picture.disc(view, cell.center(), (4.0 / view.scale()).max(0.45), GOAL);
         }
         for (agent, number) in battle.agents().iter().zip(0u32..) {
@@ -70,7 +70,7 @@ pub fn draw(
     let status = format!("tick {:<5} {status}", battle.ticks);
     picture.text((10, top as i32 + 9), &status, 1, Color::INK);
     let agents = [(WALKING, "walking"), (BREACHING, "breaking"), (STUCK, "no route")];
-    let things = match battle.field.goals().next() {
+    let things = match battle.field().goals().next() {
         Some(_) => &[(GOAL, "goal"), (WEAK_WALL, "structure")][..],
         None => &[(WALL, "stone"), (WEAK_WALL, "timber"), (HOUSE, "building, with its worth")],
     };

@@ -8,7 +8,7 @@ use wayfield_io::Result;
 pub const STONE: u8 = 90;
 pub const TIMBER: u8 = 24;
 
-pub const DAMAGE: Damage = Damage { to_walls: 0.02, to_buildings: 0.005, in_passing: 0.03 };
+pub const DAMAGE: Damage = Damage { to_walls: 0.2, to_buildings: 0.025, in_passing: 0.25 };
 
 pub fn attackers() -> Profile {
     Profile::default().terrain(ROAD, 0.7).terrain(FOREST, 2.5).wall(WATER)

@@ -24,7 +24,7 @@ impl March {
     /// `field` has the goals. Of the settings, the seed and the number of agents count.
     ///
     /// # Errors
-    /// If the field cannot be solved on this grid.
+    /// If the field cannot be solved on this grid, or its diagonal rule is `Always`.
     pub fn new(grid: Grid, field: Field, spawns: &[Rect], settings: &Settings) -> Result<Self> {
         let areas = field.goals().map(|(_, goal)| goal.area()).chain(spawns.iter().copied());
         let shown = grid.bounds().unwrap_or(areas.fold(Rect::default(), Rect::union).grown(25));
@@ -51,7 +51,7 @@ impl March {
 
     /// About how many ticks the farthest agent needs.
     pub fn usual_ticks(&self) -> u32 {
-        let Battle { grid, field, .. } = &self.battle;
+        let (grid, field) = (&self.battle.grid, self.battle.field());
         let costs = self.agents().iter().map(|agent| agent.position.cell());
         let farthest = costs
             .filter_map(|cell| Some((field.cost(cell)?, cell)))
@@ -87,7 +87,7 @@ impl Scene for March {
 
     fn draw(&self) -> Result<Picture> {
         let status = format!("{} of {} have arrived", self.tally().arrived, self.agents().len());
-        let profile = self.battle.field.profile();
+        let profile = self.battle.field().profile();
         drawing::draw(&self.battle, &[View::fit(self.shown, 1024)], &status, |_, terrain| {
             match profile.multiplier(terrain) {
                 None => Color::hex(0x8d919b),

@@ -73,7 +73,7 @@ impl Scene for Outposts {
 
     fn draw(&self) -> Result<Picture> {
         const PANEL: u32 = 480;
-        let field = &self.0.field;
+        let field = self.0.field();
         let view = |base: Cell| View::fit(Rect::from(base).grown(REACH), PANEL);
         let views = [view(BASES[0]), view(BASES[1]).at(PANEL + 4, 0)];
         let status = format!(

@@ -10,7 +10,7 @@ use wayfield_io::{Picture, Result, View};
 pub const RECIPE: Recipe = Recipe {
     name: "siege",
     about: "a horde breaches a walled town and razes it, building by building",
-    usual_ticks: 750,
+    usual_ticks: 850,
     start,
 };
 

@@ -1,12 +1,14 @@
 //! Ships on any-angle routes among islands.
 //!
-//! Every ship sails to one of a few harbours, and keeps its beam clear of the shore. Ships do not
-//! give way to each other.
+//! Every ship sails to one of a few harbours, and keeps its beam clear of the shore. Ships are
+//! agents of a crowd, so they give way to each other, and the islands are walls on its grid.
 
+use crate::horde::remove_arrivals;
 use crate::{Agent, Recipe, Scene, Settings, State, Tally};
 use fastrand::Rng;
+use wayfield::crowd::{self, Crowd, Order, Status};
 use wayfield::visibility::{Obstacles, Route, Trip, VisibilityGraph};
-use wayfield::{Point, Profile, Rect};
+use wayfield::{Cell, Grid, Point, Profile, Rect, Terrain};
 use wayfield_io::{Color, Picture, Result, View};
 
 pub(crate) const RECIPE: Recipe = Recipe {
@@ -21,9 +23,11 @@ const HEIGHT: u32 = 150;
 const ISLANDS: usize = 46;
 const HARBOURS: usize = 5;
 const SHIPS: usize = 60;
-const MAX_SHIPS: usize = 16_000_000;
+
 /// In cells, and cells a tick.
 const RADIUS: f64 = 1.0;
+/// Routes keep this far from the shore, which leaves room for a hull beside the cells of the land.
+const CLEARANCE: f64 = 2.0;
 const SLOWEST: f64 = 0.7;
 const FASTEST: f64 = 1.1;
 /// More lines than this would hide the sea.
@@ -37,25 +41,17 @@ struct Voyage {
     /// Even-odd, because the islands stay clear of the map's edge.
     shores: Vec<Vec<Point>>,
     harbours: Vec<Point>,
-    ships: Vec<Ship>,
+    grid: Grid,
+    crowd: Crowd,
+    routes: Vec<Route>,
     agents: Vec<Agent>,
-    arrived: usize,
-}
-
-struct Ship {
-    route: Route,
-    /// The waypoint that it is heading for.
-    next: usize,
-    speed: f64,
 }
 
 impl Voyage {
     fn new(settings: &Settings) -> Result<Self> {
-        let count = settings.agents.unwrap_or(SHIPS);
-        if count > MAX_SHIPS {
-            let message = format!("{count} agents are past the limit of {MAX_SHIPS}");
-            return Err(std::io::Error::other(message).into());
-        }
+        let (count, mut crowd) =
+            (settings.agents.unwrap_or(SHIPS), Crowd::new(Profile::default())?);
+        crowd.reserve(count)?;
         if settings.field(Profile::default())?.profile() != &Profile::default() {
             let message = "ships follow no grid, so diagonals and size do not apply to them";
             return Err(std::io::Error::other(message).into());
@@ -65,70 +61,66 @@ impl Voyage {
         let mut centers = Vec::new();
         for _ in 0..ISLANDS {
             let size = 3.0 + 13.0 * rng.f64() * rng.f64();
-            let center = anywhere(&mut rng, 1.6 * size + 3.0 * RADIUS);
+            let center = anywhere(&mut rng, 1.6 * size + 3.0 * CLEARANCE);
             obstacles.add(island(&mut rng, center, size))?;
             centers.push(center);
         }
         let shores = obstacles.outlines()?;
         obstacles.set_bounds((0.0, 0.0), (f64::from(WIDTH), f64::from(HEIGHT)))?;
-        obstacles.set_radius(RADIUS)?;
+        obstacles.set_radius(CLEARANCE)?;
         let mut graph = VisibilityGraph::new(&obstacles)?;
         graph.bake()?;
 
         // Taking each point to where the open sea comes closest keeps it out of land and lakes.
         let at_sea = |point: Point| {
-            let route = graph.plan(Trip::new((1.5 * RADIUS, 1.5 * RADIUS), point).closest());
+            let route = graph.plan(Trip::new((1.5 * CLEARANCE, 1.5 * CLEARANCE), point).closest());
             route.ok().and_then(|route| route.points().last().copied()).unwrap_or(point)
         };
         let harbours: Vec<Point> = centers.into_iter().take(HARBOURS).map(at_sea).collect();
         let trip =
             |ship: usize| Trip::new(at_sea(anywhere(&mut rng, 0.0)), harbours[ship % HARBOURS]);
         let trips: Vec<Trip> = (0..count).map(trip).collect();
-        let launch = |(trip, route): (&Trip, std::result::Result<Route, _>)| {
-            let state = if route.is_ok() { State::Walking } else { State::Stuck };
-            let speed = SLOWEST + (FASTEST - SLOWEST) * rng.f64();
-            let ship = Ship { route: route.unwrap_or_default(), next: 1, speed };
-            (ship, Agent { position: trip.start(), state })
-        };
-        let (ships, agents) = trips.iter().zip(graph.plan_all(&trips)).map(launch).unzip();
-        Ok(Self { shores, harbours, ships, agents, arrived: 0 })
-    }
-
-    fn at_sea(&self) -> impl Iterator<Item = (usize, (&Ship, &Agent))> {
-        let all = self.ships.iter().zip(&self.agents).enumerate();
-        all.filter(|(_, (_, agent))| agent.state == State::Walking)
-    }
-}
-
-impl Ship {
-    /// Moves one tick's way along the route. Tells whether that was the end of it.
-    fn sail(&mut self, position: &mut Point) -> bool {
-        let mut left = self.speed;
-        while let Some(&waypoint) = self.route.points().get(self.next) {
-            let distance = position.distance(waypoint);
-            if distance > left {
-                *position = between(*position, waypoint, left / distance);
-                return false;
+        let (mut routes, mut agents) = (Vec::new(), Vec::new());
+        for (trip, route) in trips.iter().zip(graph.plan_all(&trips)) {
+            let (route, speed) =
+                (route.unwrap_or_default(), SLOWEST + (FASTEST - SLOWEST) * rng.f64());
+            let ship = crowd::Agent::at(trip.start()).radius(RADIUS).speed(speed);
+            let id = crowd.add(ship.acceleration(speed / 3.0))?;
+            let has_route = !route.points().is_empty();
+            if has_route {
+                crowd.order(id, Order::route(route.points().iter().copied()))?;
             }
-            (*position, left, self.next) = (waypoint, left - distance, self.next + 1);
+            let state = if has_route { State::Walking } else { State::Stuck };
+            agents.push(Agent { position: trip.start(), state });
+            routes.push(route);
         }
-        true
+        let mut grid = Grid::new(WIDTH, HEIGHT)?;
+        let terrain = |cell: Cell| {
+            if is_land(&shores, cell.center()) { Terrain::WALL } else { Terrain::GROUND }
+        };
+        grid.set_terrain_with(Rect::new((0, 0), WIDTH, HEIGHT), terrain)?;
+        Ok(Self { shores, harbours, grid, crowd, routes, agents })
     }
 }
 
 impl Scene for Voyage {
     fn tick(&mut self) -> Result<()> {
-        for (ship, agent) in self.ships.iter_mut().zip(&mut self.agents) {
-            if agent.state == State::Walking && ship.sail(&mut agent.position) {
-                agent.state = State::Arrived;
-                self.arrived += 1;
+        for _ in 0..2 {
+            self.crowd.step(&self.grid, 0.5)?;
+            for ship in self.crowd.agents() {
+                let agent = &mut self.agents[ship.id().index()];
+                agent.position = ship.position();
+                if ship.status() == Status::Arrived {
+                    agent.state = State::Arrived;
+                }
             }
+            remove_arrivals(&mut self.crowd)?;
         }
         Ok(())
     }
 
     fn is_over(&self) -> bool {
-        self.at_sea().next().is_none()
+        self.agents.iter().all(|agent| agent.state != State::Walking)
     }
 
     fn agents(&self) -> &[Agent] {
@@ -136,7 +128,7 @@ impl Scene for Voyage {
     }
 
     fn tally(&self) -> Tally {
-        Tally { arrived: self.arrived, ..Tally::default() }
+        Tally { arrived: self.agents.len() - self.crowd.len(), ..Tally::default() }
     }
 
     fn draw(&self) -> Result<Picture> {
@@ -145,18 +137,17 @@ impl Scene for Voyage {
         picture.set_smooth(false);
         let flag = |index: usize| Color::hex(FLAGS[index % HARBOURS]);
         picture.polygon(view, self.shores.iter().map(Vec::as_slice), LAND);
-        for (index, (ship, agent)) in self.at_sea().take(ROUTES_DRAWN) {
-            let ahead = [&[agent.position], &ship.route.points()[ship.next..]].concat();
+        for ship in self.crowd.agents().take(ROUTES_DRAWN) {
+            let (index, Some(next)) = (ship.id().index(), ship.waypoint()) else { continue };
+            let ahead = [&[ship.position()], &self.routes[index].points()[next..]].concat();
             picture.line(view, &ahead, 1.0, SEA.mixed(flag(index), 0.4));
         }
         for (index, &harbour) in self.harbours.iter().enumerate() {
             picture.disc(view, harbour, 2.2, Color::INK);
             picture.disc(view, harbour, 1.6, flag(index));
         }
-        for (index, (ship, &Agent { position: at, .. })) in self.at_sea() {
-            let Some(&waypoint) = ship.route.points().get(ship.next) else { continue };
-            let bow = between(at, waypoint, RADIUS / at.distance(waypoint));
-            let (dx, dy) = (bow.x - at.x, bow.y - at.y);
+        for ship in self.crowd.agents() {
+            let (index, at, [dx, dy]) = (ship.id().index(), ship.position(), ship.facing());
             let hull = [(2.0, 0.0), (-1.2, 0.9), (-1.2, -0.9)].map(|(ahead, abeam)| {
                 Point::new(at.x + ahead * dx - abeam * dy, at.y + ahead * dy + abeam * dx)
             });
@@ -168,6 +159,14 @@ impl Scene for Voyage {
 
 fn between(a: Point, b: Point, share: f64) -> Point {
     Point::new(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share)
+}
+
+fn is_land(shores: &[Vec<Point>], at: Point) -> bool {
+    let edges = shores.iter().flat_map(|shore| shore.iter().zip(shore.iter().cycle().skip(1)));
+    let is_crossed = |&(&a, &b): &(&Point, &Point)| {
+        (a.y > at.y) != (b.y > at.y) && between(a, b, (at.y - a.y) / (b.y - a.y)).x > at.x
+    };
+    edges.filter(is_crossed).count() % 2 == 1
 }
 
 fn anywhere(rng: &mut Rng, margin: f64) -> Point {
@@ -203,18 +202,15 @@ mod tests {
     fn every_ship_arrives_and_none_runs_aground() -> Result<()> {
         for seed in 0..6 {
             let mut voyage = Voyage::new(&Settings::default().seed(seed))?;
-            let corners = voyage.shores.concat();
             for _ in 0..2 * RECIPE.usual_ticks {
-                let before = voyage.agents.clone();
                 voyage.tick()?;
-                for (index, (_, agent)) in voyage.at_sea() {
-                    assert!(agent.position.distance(before[index].position) <= FASTEST);
-                    assert!(corners.iter().all(|at| at.distance(agent.position) > RADIUS - 1e-9));
-                }
+                assert!(
+                    voyage.crowd.agents().all(|ship| !is_land(&voyage.shores, ship.position()))
+                );
             }
             assert!(voyage.is_over() && voyage.tally().arrived == SHIPS, "seed {seed}");
             let mut ends = voyage.agents.iter().zip(voyage.harbours.iter().cycle());
-            assert!(ends.all(|(agent, harbour)| agent.position == *harbour));
+            assert!(ends.all(|(agent, harbour)| agent.position.distance(*harbour) < 2.0 * RADIUS));
         }
         Ok(())
     }

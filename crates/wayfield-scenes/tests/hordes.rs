@@ -3,8 +3,7 @@
 use wayfield::{Backend, Diagonals, Goal, Grid, Link, Profile, Rect, Structure, Terrain};
 use wayfield_scenes::{March, SCENES, Scene, Settings, State};
 
-const RULES: [Diagonals; 4] =
-    [Diagonals::Strict, Diagonals::Loose, Diagonals::Always, Diagonals::None];
+const RULES: [Diagonals; 3] = [Diagonals::Strict, Diagonals::Loose, Diagonals::None];
 
 fn start(name: &str, settings: &Settings) -> Box<dyn Scene> {
     (SCENES.iter().find(|scene| scene.name == name).unwrap().start)(settings).unwrap()
@@ -29,8 +28,8 @@ fn the_siege_breaches_the_walls_and_razes_every_building() {
     assert!(run(&mut *siege, 1500, |_| ()) < 1500);
     let tally = siege.tally();
     // There are 15 buildings, and 188 blocks of wall, of which most are walked round.
-    assert!((15 + 2..15 + 60).contains(&tally.structures_broken), "{tally:?}");
-    assert!(siege.agents().len() == 3000 && tally.arrived > 500);
+    assert!((15 + 2..15 + 94).contains(&tally.structures_broken), "{tally:?}");
+    assert!(siege.agents().len() == 3000 && tally.arrived > 100);
 }
 
 #[test]
@@ -81,7 +80,7 @@ fn on_any_map_all_who_have_a_route_arrive_and_no_centre_enters_a_wall() {
             .seed(seed)
             .agents(60)
             .size(size)
-            .diagonals(RULES[seed as usize % 4]);
+            .diagonals(RULES[seed as usize / 3 % 3]);
         let profile =
             Profile::default().terrain(Terrain::new(5), 0.3).terrain(Terrain::new(6), 4.0);
         let mut field = settings.field(profile).unwrap();
