@@ -1,10 +1,12 @@
 //! Hundreds of units in rooms whose doors open and shut, each chasing another.
 //!
 //! All share one table. A unit gives up on a quarry that is a long walk away, however near it is
-//! as the crow flies, and picks another when it has caught one.
+//! as the crow flies, and picks another when it has caught one. Each is an agent of a crowd, and
+//! is given the table's next few steps as a route.
 
 use crate::{Agent, Recipe, Scene, Settings, State, Tally};
 use fastrand::Rng;
+use wayfield::crowd::{self, AgentId, Crowd, Order};
 use wayfield::{Budget, Cell, Grid, Point, Profile, Rect, Step, Table, TableOptions, Terrain};
 use wayfield_io::{Color, Picture, Result, View};
 
@@ -24,6 +26,9 @@ const DOOR_WIDTH: u32 = 3;
 const TICKS_PER_DOOR: u32 = 10;
 /// A quarry that is a longer walk away is given up.
 const FAR: f64 = 45.0;
+/// A unit asks the table again after this many ticks, and walks at most this many of its steps.
+const TICKS_PER_ROUTE: u32 = 3;
+const STEPS_AHEAD: usize = 4;
 const BUDGET: Budget = Budget::work(4000);
 
 const FLOOR: Color = Color::hex(0x2c3b2e);
@@ -34,11 +39,9 @@ const CATCHING: Color = Color::hex(0xffe14d);
 const WAITING: Color = Color::hex(0xb48ead);
 
 struct Unit {
-    /// The cell that it stands on or is stepping onto, and the one that it left.
+    id: AgentId,
+    /// The first of the cells that it covers.
     cell: Cell,
-    left: Cell,
-    /// In cells a tick.
-    speed: f64,
     quarry: usize,
     /// The tick of its last catch.
     caught_at: Option<u32>,
@@ -47,6 +50,7 @@ struct Unit {
 struct Brawl {
     grid: Grid,
     table: Table,
+    crowd: Crowd,
     doors: Vec<Rect>,
     units: Vec<Unit>,
     agents: Vec<Agent>,
@@ -77,18 +81,21 @@ fn start(settings: &Settings) -> Result<Box<dyn Scene>> {
     let profile = settings.field(Profile::default())?.profile().clone();
     let floor: Vec<_> = area.cells().filter(|&cell| profile.can_stand(&grid, cell)).collect();
     let count = if floor.is_empty() { 0 } else { settings.agents.unwrap_or(UNITS) };
+    let mut crowd = Crowd::new(profile.clone())?;
+    crowd.reserve(count)?;
     let unit = |_| {
         let cell = floor[rng.u32(..floor.len() as u32) as usize];
         let (speed, quarry) = (0.15 + 0.2 * rng.f64(), rng.u32(..count as u32) as usize);
-        Unit { cell, left: cell, speed, quarry, caught_at: None }
+        let agent = crowd::Agent::at(middle(cell, &profile)).radius(radius(&profile));
+        Ok(Unit { id: crowd.add(agent.speed(speed))?, cell, quarry, caught_at: None })
     };
-    let units: Vec<_> = (0..count).map(unit).collect();
+    let units: Vec<_> = (0..count).map(unit).collect::<Result<_>>()?;
     let agent =
         |unit: &Unit| Agent { position: middle(unit.cell, &profile), state: State::Walking };
     let agents = units.iter().map(agent).collect();
     let mut table = Table::new(&grid, profile, TableOptions::default().far(FAR))?;
     table.bake(&grid)?;
-    Ok(Box::new(Brawl { grid, table, doors, units, agents, rng, ticks: 0 }))
+    Ok(Box::new(Brawl { grid, table, crowd, doors, units, agents, rng, ticks: 0 }))
 }
 
 fn footprint(cell: Cell, profile: &Profile) -> Rect {
@@ -99,14 +106,15 @@ fn middle(cell: Cell, profile: &Profile) -> Point {
     footprint(cell, profile).center()
 }
 
+fn radius(profile: &Profile) -> f64 {
+    f64::from(profile.get_size()) / 2.0 - 0.1
+}
+
 impl Brawl {
     /// Opens a door, or shuts one that nobody is in.
     fn swing_a_door(&mut self) -> Result<()> {
         let door = self.doors[self.rng.u32(..self.doors.len() as u32) as usize];
-        let sweep = |unit: &Unit| {
-            footprint(unit.cell, self.table.profile())
-                .union(footprint(unit.left, self.table.profile()))
-        };
+        let sweep = |unit: &Unit| footprint(unit.cell, self.table.profile());
         if self.grid.terrain(door.origin()) == Some(Terrain::WALL) {
             self.grid.set_terrain(door, Terrain::GROUND)?;
         } else if self.units.iter().all(|unit| sweep(unit).intersection(door).is_none()) {
@@ -115,26 +123,32 @@ impl Brawl {
         Ok(())
     }
 
-    /// Picks the next cell of a unit that stands in the middle of one.
-    fn decide(&mut self, number: usize) -> State {
-        let (from, quarry) = (self.units[number].cell, self.units[number].quarry);
-        let (to, count) = (self.units[quarry].cell, self.units.len() as u32);
-        let step = self.table.step(from, to);
+    /// Gives a unit the next part of its way, or another quarry.
+    fn decide(&mut self, number: usize) -> Result<State> {
+        let Unit { id, cell: from, quarry, .. } = self.units[number];
+        let (to, profile) = (self.units[quarry].cell, self.table.profile());
+        let gap = self.agents[number].position.distance(self.agents[quarry].position)
+            - 2.0 * radius(profile);
+        let (step, is_caught) = (self.table.step(from, to), quarry != number && gap < 0.2);
         let is_lost = quarry == number || self.table.is_far(from, to) == Some(true);
-        let unit = &mut self.units[number];
-        unit.left = from;
-        match step {
-            Step::Go(next) if !is_lost => unit.cell = next,
-            Step::Pending => return State::Stuck,
-            _ => {
-                unit.quarry = self.rng.u32(..count) as usize;
-                if is_lost {
-                    return State::Stuck;
-                }
-                unit.caught_at = Some(self.ticks);
-            }
+        if let Step::Go(first) = step
+            && !is_lost
+            && !is_caught
+        {
+            let cells =
+                std::iter::successors(Some(first), |&cell| self.table.step(cell, to).toward());
+            let route = cells.take(STEPS_AHEAD).map(|cell| middle(cell, profile));
+            self.crowd.order(id, Order::route(route))?;
+            return Ok(State::Walking);
         }
-        State::Walking
+        self.crowd.order(id, Order::idle())?;
+        if is_caught {
+            self.units[number].caught_at = Some(self.ticks);
+        }
+        if is_caught || !matches!(step, Step::Pending) {
+            self.units[number].quarry = self.rng.u32(..self.units.len() as u32) as usize;
+        }
+        Ok(if is_caught { State::Walking } else { State::Stuck })
     }
 }
 
@@ -146,14 +160,16 @@ impl Scene for Brawl {
         }
         self.table.update(&self.grid, BUDGET)?;
         for number in 0..self.units.len() {
-            let at = self.agents[number].position;
-            if at == middle(self.units[number].cell, self.table.profile()) {
-                self.agents[number].state = self.decide(number);
+            if (self.ticks + number as u32).is_multiple_of(TICKS_PER_ROUTE) {
+                self.agents[number].state = self.decide(number)?;
             }
-            let to = middle(self.units[number].cell, self.table.profile());
-            let share = self.units[number].speed / at.distance(to);
-            let partway = || Point::new(at.x + (to.x - at.x) * share, at.y + (to.y - at.y) * share);
-            self.agents[number].position = if share < 1.0 { partway() } else { to };
+        }
+        self.crowd.step(&self.grid, 1.0)?;
+        let overhang = f64::from(self.table.profile().get_size() - 1) / 2.0;
+        for agent in self.crowd.agents() {
+            let (number, at) = (agent.id().index(), agent.position());
+            self.agents[number].position = at;
+            self.units[number].cell = Point::new(at.x - overhang, at.y - overhang).cell();
         }
         Ok(())
     }
@@ -183,7 +199,7 @@ impl Scene for Brawl {
             _ if self.doors.iter().any(|door| door.contains(cell)) => SHUT_DOOR,
             _ => WALL,
         });
-        let radius = f64::from(self.table.profile().get_size()) / 2.0 - 0.1;
+        let radius = radius(self.table.profile());
         for (unit, agent) in self.units.iter().zip(&self.agents) {
             let color = match unit.caught_at {
                 Some(tick) if self.ticks - tick < 6 => CATCHING,

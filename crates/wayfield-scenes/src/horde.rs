@@ -2,7 +2,7 @@
 
 use crate::{Agent, State};
 use wayfield::crowd::{self, AgentView, Crowd, Event, FieldId, Order, Status};
-use wayfield::{Cell, Field, Grid, Point, Rect, StructureId};
+use wayfield::{Cell, Field, Grid, Point, Rect, Step, StructureId};
 use wayfield_io::Result;
 
 /// In cells a tick, on plain ground.
@@ -43,6 +43,18 @@ impl Ground<'_> {
             && self.covered(cell).cells().all(|cell| self.grid.structure_at(cell).is_none())
     }
 
+    fn first_cell(self, agent: AgentView) -> Cell {
+        let (at, overhang) =
+            (agent.position(), f64::from(self.field.profile().get_size() - 1) / 2.0);
+        Point::new(at.x - overhang, at.y - overhang).cell()
+    }
+
+    /// A structure that keeps an agent from taking the link that it stands at.
+    fn at_end_of_link(self, agent: AgentView) -> Option<StructureId> {
+        let Step::Link(end) = self.field.step(self.first_cell(agent)) else { return None };
+        self.covered(end).cells().find_map(|cell| self.grid.structure_at(cell))
+    }
+
     /// A structure that an agent could touch.
     fn beside(self, agent: AgentView) -> Option<StructureId> {
         let (at, reach) = (agent.position(), agent.radius() + 0.3);
@@ -54,9 +66,7 @@ impl Ground<'_> {
 
     /// Whether the next steps of an agent's route lead into a structure.
     fn leads_into(self, agent: AgentView, structure: StructureId) -> bool {
-        let (at, overhang) =
-            (agent.position(), f64::from(self.field.profile().get_size() - 1) / 2.0);
-        let route = self.field.path(Point::new(at.x - overhang, at.y - overhang).cell());
+        let route = self.field.path(self.first_cell(agent));
         let mut ahead = route.take(3).flat_map(|cell| self.covered(cell).cells());
         ahead.any(|cell| self.grid.structure_at(cell) == Some(structure))
     }
@@ -104,8 +114,11 @@ impl Horde {
                 Status::NoRoute => State::Stuck,
                 _ => State::Walking,
             };
-            if let Some(structure) = agent.blocker(grid).filter(|_| state == State::Walking) {
-                let is_meant = ground.leads_into(agent, structure);
+            let blocker = ground.at_end_of_link(agent).or(agent.blocker(grid));
+            if let Some(structure) = blocker.filter(|_| state == State::Walking) {
+                // A straight line may meet a weak structure that the route only passes.
+                let is_meant =
+                    agent.status() == Status::Stuck || ground.leads_into(agent, structure);
                 blows.push(Blow { agent: agent.id().index(), structure, is_meant });
                 state = if is_meant { State::Breaching } else { state };
             } else if let Some(structure) =

@@ -11,7 +11,7 @@ fn a_third_of_the_units_catch_one_and_every_run_is_the_same() {
             let before = scene.agents().to_vec();
             scene.tick().unwrap();
             let mut moves = before.iter().zip(scene.agents());
-            assert!(moves.all(|(from, to)| from.position.distance(to.position) < 0.36));
+            assert!(moves.all(|(from, to)| from.position.distance(to.position) < 1.0));
         }
         assert!(scene.tally().arrived > scene.agents().len() / 3, "{:?}", scene.tally());
         scene.hash()

@@ -1,6 +1,7 @@
 //! Sharing out work whose result does not depend on who does which part.
 
 /// Items in one part.
+#[cfg(feature = "threads")]
 const PART: usize = 2048;
 
 /// Whether so many items are worth waking other threads for.
