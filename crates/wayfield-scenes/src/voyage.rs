@@ -6,7 +6,7 @@
 use crate::horde::remove_arrivals;
 use crate::{Agent, Recipe, Scene, Settings, State, Tally};
 use fastrand::Rng;
-use wayfield::crowd::{self, Crowd, Order, Status};
+use wayfield::crowd::{self, Crowd, Event, Order, Status};
 use wayfield::visibility::{Obstacles, Route, Trip, VisibilityGraph};
 use wayfield::{Cell, Grid, Point, Profile, Rect, Terrain};
 use wayfield_io::{Color, Picture, Result, View};
@@ -112,6 +112,12 @@ impl Scene for Voyage {
                 agent.position = ship.position();
                 if ship.status() == Status::Arrived {
                     agent.state = State::Arrived;
+                }
+            }
+            // A ship that was shoved off its line may be caught behind a cape. The grid leads it home.
+            for number in 0..self.crowd.events().len() {
+                if let Event::Stuck(id) = self.crowd.events()[number] {
+                    self.crowd.order(id, Order::go_to(self.harbours[id.index() % HARBOURS]))?;
                 }
             }
             remove_arrivals(&mut self.crowd)?;
