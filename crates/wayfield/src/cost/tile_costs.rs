@@ -12,6 +12,8 @@ use crate::units::NEVER;
 pub(super) const RING_SIDE: usize = SIDE + 2;
 pub(super) const PLANE: usize = RING_SIDE * RING_SIDE;
 
+/// How a tile is solved. The same moves may be held as different kinds after different histories,
+/// so no answer may depend on this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// No cell to stand on.
