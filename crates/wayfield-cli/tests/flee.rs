@@ -13,7 +13,7 @@ fn a_bold_agent_passes_the_threat_and_a_timid_one_takes_the_corner() {
         folder.answer(&format!("field m.txt --goal 3,0 --at 1,0 {flag}"))["at"][0]["goal"].clone()
     };
     assert_eq!(
-        ["--flee", "--flee=-1.01", ""].map(end),
+        ["--flee", "--flee=-1.01", "--range=99"].map(end),
         [json!([63, 0]), json!([0, 0]), json!([3, 0])]
     );
 }
