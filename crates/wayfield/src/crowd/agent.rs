@@ -1,6 +1,7 @@
 //! An agent as the game describes it and reads it.
 
-use super::member::{Member, SPEEDS, Task, slowing};
+use super::member::{Member, SPEEDS, slowing};
+use super::orders::Task;
 use super::{Crowd, Placement};
 use crate::geometry::Point;
 use crate::grid::{Grid, Tags};

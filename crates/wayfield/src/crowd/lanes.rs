@@ -4,32 +4,32 @@ use bytemuck::cast;
 use std::ops::{Add, Mul, Sub};
 use wide::{f32x4, i32x4};
 
-pub(super) const LANES: usize = 4;
+pub(crate) const LANES: usize = 4;
 
 #[inline(always)]
-pub(super) fn splat(value: f32) -> f32x4 {
+pub(crate) fn splat(value: f32) -> f32x4 {
     f32x4::splat(value)
 }
 
 #[inline(always)]
-pub(super) fn positive(lanes: f32x4) -> f32x4 {
+pub(crate) fn positive(lanes: f32x4) -> f32x4 {
     lanes & lanes.simd_gt(f32x4::ZERO)
 }
 
 /// Within ±`most`, which is not 0: machines order zeros differently.
 #[inline(always)]
-pub(super) fn clamped(lanes: f32x4, most: f32) -> f32x4 {
+pub(crate) fn clamped(lanes: f32x4, most: f32) -> f32x4 {
     lanes.fast_max(splat(-most)).fast_min(splat(most))
 }
 
 /// A mask of the lanes in which `a` and `b` are the same.
 #[inline(always)]
-pub(super) fn equal(a: i32x4, b: i32x4) -> f32x4 {
+pub(crate) fn equal(a: i32x4, b: i32x4) -> f32x4 {
     cast(a.simd_eq(b))
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Vectors {
+pub(crate) struct Vectors {
     pub x: f32x4,
     pub y: f32x4,
 }

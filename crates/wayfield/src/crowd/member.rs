@@ -1,114 +1,40 @@
 //! An agent as the crowd keeps it. Lengths are in cells.
 
 use super::Status;
+use super::orders::{Task, flag};
 use super::vector::{Place, Vector, least, most};
 use crate::geometry::{Cell, Point, Rect};
 
-pub(super) const RADII: (f64, f64) = (0.01, 8.0);
-pub(super) const SPEEDS: (f64, f64) = (0.0, 1e6);
-pub(super) const ACCELERATIONS: (f64, f64) = (0.0, f64::INFINITY);
+pub(crate) const RADII: (f64, f64) = (0.01, 8.0);
+pub(crate) const SPEEDS: (f64, f64) = (0.0, 1e6);
+pub(crate) const ACCELERATIONS: (f64, f64) = (0.0, f64::INFINITY);
 /// Stands in for any higher one, so that no product is infinite.
-pub(super) const INSTANT: f64 = 1e20;
-pub(super) const MASSES: (f64, f64) = (1e-3, 1e6);
-pub(super) const RANGES: (f64, f64) = (0.0, 1e6);
+pub(crate) const INSTANT: f64 = 1e20;
+pub(crate) const MASSES: (f64, f64) = (1e-3, 1e6);
+pub(crate) const RANGES: (f64, f64) = (0.0, 1e6);
 
 /// The slot of a member that was removed, until the gap is closed.
-pub(super) const REMOVED: u32 = u32::MAX;
-pub(super) const NO_BUMP: u8 = 8;
-/// The bump of a member that waits at a link. Its aim is the link's end, which is built over.
-pub(super) const LINK_BUMP: u8 = 9;
+pub(crate) const REMOVED: u32 = u32::MAX;
 /// After stalling for this many cells an agent is stuck.
-pub(super) const PATIENCE: f32 = 16.0;
-/// `fuel` and `stall` count these to a cell.
-pub(super) const TICKS_IN_CELL: f32 = 1024.0;
+pub(crate) const PATIENCE: f32 = 16.0;
+/// `until_reaim` and `held_up` count these to a cell.
+pub(crate) const TICKS_IN_CELL: f32 = 1024.0;
 /// `pace` counts these to full speed.
-pub(super) const FULL_PACE: f32 = 4096.0;
-pub(super) const FULL_FACING: f32 = 32767.0;
+pub(crate) const FULL_PACE: f32 = 4096.0;
+pub(crate) const FULL_FACING: f32 = 32767.0;
 
-/// The bits of [`Member::flags`].
-pub(super) mod flag {
-    /// `aim` is where the route ends.
-    pub const AIMS_AT_GOAL: u16 = 1;
-    /// The field said that the agent had arrived, when it was last asked.
-    pub const ON_GOAL: u16 = 2;
-    /// `walls` and `pace` are those of its cell, which is free.
-    pub const KNOWS_WALLS: u16 = 4;
-    /// It is so near its group's point that the group could not all stand nearer.
-    pub const IN_PLACE: u16 = 8;
-    pub const ARRIVED: u16 = 16;
-    pub const GOT_STUCK: u16 = 32;
-    /// `aim` is where the link started.
-    pub const TOOK_LINK: u16 = 64;
-    /// It has no route to its group's point.
-    pub const STRANDED: u16 = 128;
-    /// `aim` is the end of a link that a table said to take.
-    pub const AIMS_BY_LINK: u16 = 256;
-    /// What the end of the step has to deal with.
-    pub const NEWS: u16 = ARRIVED | GOT_STUCK | TOOK_LINK | STRANDED;
-}
-
-/// An order as it is kept. A party is the agents that are bound for one place; none is 0.
+/// What on the grid kept a member from going on in the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Task {
-    Idle,
-    Hold,
-    Move(Vector),
-    Follow {
-        guide: u32,
-    },
-    GoTo {
-        guide: u32,
-        party: u32,
-    },
-    Chase {
-        guide: u32,
-        range: f32,
-    },
-    /// A chase by a table.
-    Pursue {
-        quarry: u32,
-        range: f32,
-    },
-    Route {
-        route: u32,
-        next: u32,
-    },
-    Settled {
-        party: u32,
-    },
-}
-
-impl Task {
-    #[inline(always)]
-    pub fn guide(self) -> Option<u32> {
-        match self {
-            Self::Follow { guide } | Self::GoTo { guide, .. } | Self::Chase { guide, .. } => {
-                Some(guide)
-            }
-            _ => None,
-        }
-    }
-
-    /// A route's party is kept with the route.
-    #[inline(always)]
-    pub fn party(self) -> u32 {
-        match self {
-            Self::GoTo { party, .. } | Self::Settled { party } => party,
-            Self::Follow { guide } | Self::Chase { guide, .. } => guide + 1,
-            Self::Pursue { quarry, .. } => 1 << 30 | quarry,
-            _ => 0,
-        }
-    }
-}
-
-/// The party of those bound for a point. It is unlike that of any guide.
-pub(super) fn party_at(point: Point) -> u32 {
-    let bytes = [point.x, point.y].map(f64::to_le_bytes);
-    xxhash_rust::xxh3::xxh3_64(bytes.as_flattened()) as u32 | 1 << 31
+pub(crate) enum Blocked {
+    No,
+    /// It walked into the solid cell in this direction.
+    ByWall(u8),
+    /// It waits at a link whose exit, which is its aim, has a structure on it.
+    AtLink,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
+pub(crate) struct Member {
     /// Its centre less its overhang: a point in the first of the cells that it covers. Walls and
     /// fields treat it as a small disc here.
     pub spot: Place,
@@ -125,9 +51,9 @@ pub(super) struct Member {
     pub slot: u32,
     pub facing: [i16; 2],
     /// How far it walks before it takes aim again.
-    pub fuel: u16,
+    pub until_reaim: u16,
     /// How far it would lately have walked, had nothing held it up.
-    pub stall: u16,
+    pub held_up: u16,
     pub pace: u16,
     /// The steps that it will still stand for.
     pub rest: u16,
@@ -136,13 +62,12 @@ pub(super) struct Member {
     pub flags: u16,
     /// A bit for each direction in which the next cell is solid.
     pub walls: u8,
-    /// The direction of the solid cell that it walked into.
-    pub bump: u8,
+    pub blocked: Blocked,
 }
 
 /// The width in whole cells of an agent with this radius.
 #[inline(always)]
-pub(super) fn size_of_radius(radius: f32) -> u32 {
+pub(crate) fn size_of_radius(radius: f32) -> u32 {
     (2.0 * radius - 1e-4) as i32 as u32 + 1
 }
 
@@ -208,12 +133,12 @@ impl Member {
     pub fn pushes_in(&self) -> bool {
         matches!(self.task, Task::GoTo { .. })
             && !self.has(flag::IN_PLACE)
-            && self.stall < 14 * TICKS_IN_CELL as u16
+            && self.held_up < 14 * TICKS_IN_CELL as u16
     }
 
     /// Makes it think afresh about its task.
     pub fn restart(&mut self) {
-        (self.fuel, self.stall, self.rest) = (0, 0, 0);
+        (self.until_reaim, self.held_up, self.rest) = (0, 0, 0);
         self.flags &= flag::KNOWS_WALLS;
         self.status = match self.task {
             _ if matches!(self.status, Status::InWall | Status::Unloaded) => self.status,
@@ -232,6 +157,12 @@ impl Member {
 }
 
 /// How many times slower an agent walks on terrain with this multiplier.
-pub(super) fn slowing(multiplier: f64) -> f64 {
+pub(crate) fn slowing(multiplier: f64) -> f64 {
     multiplier.clamp(0.25, 32.0)
+}
+
+/// In the units of `until_reaim` and `held_up`, rounded up.
+#[inline(always)]
+pub(crate) fn ticks(cells: f32) -> u16 {
+    (least(cells, 63.0) * TICKS_IN_CELL + 0.999) as i32 as u16
 }

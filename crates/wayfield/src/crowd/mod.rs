@@ -25,39 +25,31 @@
 //! ```
 
 mod agent;
-mod body;
+mod avoidance;
+mod contacts;
 mod event;
-mod fields;
-mod guide;
-mod guides;
-mod holdup;
-mod index;
+mod heading;
 mod lanes;
 mod member;
 mod motion;
-mod nearby;
 mod neighbors;
 mod options;
-mod order;
+mod orders;
 mod placement;
-mod pursuit;
 mod roster;
 mod save;
-mod search;
-mod steering;
+mod status;
 mod step;
-mod stride;
 mod threads;
 mod vector;
-mod walls;
 
 pub use agent::{Agent, AgentId, AgentView, ProfileId, Status};
 pub use event::Event;
-pub use fields::FieldId;
+pub use neighbors::Search;
 pub use options::Options;
-pub use order::Order;
+pub use orders::Order;
+pub use orders::fields::FieldId;
 pub use placement::{Placement, Plane};
-pub use search::Search;
 
 use crate::check;
 use crate::cost::{Diagonals, Profile};
@@ -67,9 +59,10 @@ use crate::geometry::Point;
 use crate::grid::Tags;
 use crate::limits::MAX_AGENTS;
 use crate::store::Revision;
-use guides::Guides;
-use index::Index;
-use member::{ACCELERATIONS, INSTANT, MASSES, Member, NO_BUMP, RADII, SPEEDS, Task, flag};
+use member::{ACCELERATIONS, Blocked, INSTANT, MASSES, Member, RADII, SPEEDS};
+use neighbors::index::Index;
+use orders::guides::Guides;
+use orders::{Task, flag};
 use roster::{Entry, Roster, VACANT};
 use std::fmt;
 use vector::{Place, Vector};
@@ -193,15 +186,15 @@ impl Crowd {
             mass: agent.mass as f32,
             slot: 0,
             facing: [0; 2],
-            fuel: 0,
-            stall: 0,
+            until_reaim: 0,
+            held_up: 0,
             pace: 0,
             rest: 0,
             profile: agent.profile.0,
             status: Status::Idle,
             flags: 0,
             walls: 0,
-            bump: NO_BUMP,
+            blocked: Blocked::No,
         };
         member.spot = member.spot_for(position);
         Ok(member)
@@ -240,7 +233,7 @@ impl Crowd {
         let position =
             self.options.placement.checked_point("a coordinate of an agent", position.into())?;
         let member = &mut self.roster.members[at];
-        (member.spot, member.flags, member.bump) = (member.spot_for(position), 0, NO_BUMP);
+        (member.spot, member.flags, member.blocked) = (member.spot_for(position), 0, Blocked::No);
         (member.drive, member.velocity, member.facing) = Default::default();
         member.status = member.usual_status();
         member.restart();
@@ -268,7 +261,7 @@ impl Crowd {
                 member.flags &= !flag::KNOWS_WALLS;
                 if member.status == Status::InWall {
                     // Its way out was that of another cell.
-                    member.fuel = 0;
+                    member.until_reaim = 0;
                 }
             }
             needs_index = needs_index || self.index.loosen(at);

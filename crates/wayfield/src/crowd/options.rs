@@ -11,6 +11,7 @@ use crate::simd::Backend;
 pub struct Options {
     pub(super) placement: Placement,
     pub(super) terrain_slows: bool,
+    pub(super) look_ahead: bool,
     pub(super) field_delay: u32,
     pub(super) field_budget: Budget,
     pub(super) backend: Backend,
@@ -22,6 +23,7 @@ impl Default for Options {
         Self {
             placement: Placement::default(),
             terrain_slows: true,
+            look_ahead: true,
             field_delay: 0,
             field_budget: Budget::UNLIMITED,
             backend: Backend::default(),
@@ -44,6 +46,13 @@ impl Options {
         Self { terrain_slows, ..self }
     }
 
+    /// Whether agents see collisions and crowding coming and steer round them, as by default. If
+    /// not, they react only to those that they touch, which makes the cheapest swarm.
+    #[must_use]
+    pub fn look_ahead(self, look_ahead: bool) -> Self {
+        Self { look_ahead, ..self }
+    }
+
     /// How many steps after it began a field's repair is shown; 0 by default. A few steps spread
     /// the work, and agents walk by the old answer meanwhile. A field's first solve is never delayed.
     #[must_use]
@@ -58,8 +67,8 @@ impl Options {
         Self { field_budget, ..self }
     }
 
-    /// The instructions for the fields that the crowd makes; by default the fastest. This changes
-    /// the time, never the result.
+    /// The instructions for the step, and for the fields that the crowd makes; by default the fastest.
+    /// This changes the time, never the result.
     #[must_use]
     pub fn backend(self, backend: Backend) -> Self {
         Self { backend, ..self }

@@ -5,12 +5,12 @@ use super::member::{Member, REMOVED};
 use crate::error::{Error, Result};
 use crate::grid::Tags;
 
-pub(super) const VACANT: u32 = u32::MAX;
+pub(crate) const VACANT: u32 = u32::MAX;
 const STALE: Error = Error::StaleId { what: "agent" };
 
 /// What a step never reads about an agent.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub generation: u32,
     /// Where it is among the members, or [`VACANT`].
     pub member: u32,
@@ -19,7 +19,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Roster {
+pub(crate) struct Roster {
     /// Roughly in the order of their places, so that neighbours are near in memory.
     pub members: Vec<Member>,
     /// By slot.
@@ -32,7 +32,7 @@ pub(super) struct Roster {
 }
 
 /// Lengthens by a sixteenth at a time, since doubling would waste too much of a large crowd.
-pub(super) fn make_room<T>(items: &mut Vec<T>, len: usize) {
+pub(crate) fn make_room<T>(items: &mut Vec<T>, len: usize) {
     if items.capacity() < len {
         items.reserve_exact(len.max(items.capacity() + items.capacity() / 16 + 16) - items.len());
     }

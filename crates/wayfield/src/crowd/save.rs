@@ -3,23 +3,20 @@
 //! The fields are the grids, the options, the profiles, the flow fields' inputs, the guides, the
 //! routes, the quarries and the agents. The index and the walls that agents know are derived again.
 
-use super::guide::{Guide, Purpose};
-use super::guides::{Guides, Quarry, Route};
-use super::member::{
-    INSTANT, LINK_BUMP, MASSES, Member, RADII, RANGES, SPEEDS, Task, flag, party_at,
-};
+use super::member::{Blocked, INSTANT, MASSES, Member, RADII, SPEEDS};
+use super::orders::flag;
+use super::orders::guides::Guides;
+use super::orders::{read_task, write_task};
 use super::roster::{Entry, Roster, VACANT};
 use super::vector::{Place, Vector};
 use super::{AgentId, Crowd, Options, Placement, Plane, Status, check_profile};
 use crate::check;
 use crate::cost::Profile;
-use crate::error::{FileProblem, Result};
-
-use crate::geometry::{Cell, Point};
+use crate::error::Result;
+use crate::geometry::Cell;
 use crate::grid::{Grid, Tags};
 use crate::limits::MAX_AGENTS;
 use crate::saved::{Format, Reader, Writer, read_whole, require};
-use crate::store::Slab;
 
 const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 1 };
 const STATUSES: [Status; 8] = [
@@ -32,8 +29,6 @@ const STATUSES: [Status; 8] = [
     Status::InWall,
     Status::Unloaded,
 ];
-const SAVED_FLAGS: u16 =
-    flag::AIMS_AT_GOAL | flag::ON_GOAL | flag::IN_PLACE | flag::GOT_STUCK | flag::AIMS_BY_LINK;
 /// No velocity or drive has a larger part.
 const FASTEST: f64 = 1e13;
 
@@ -50,9 +45,7 @@ impl Crowd {
     /// repairs under way. What [`Crowd::from_saved`] makes of it goes on exactly as this does.
     pub fn save(&self, grid: &Grid) -> Vec<u8> {
         let (mut fields, mut grids) = (Writer::new(FORMAT), vec![grid]);
-        for (_, guide) in self.guides.fields.iter() {
-            guide.field.write(&mut fields, guide.shown.as_ref(), &mut grids);
-        }
+        self.guides.write_fields(&mut fields, &mut grids);
         let (mut file, Options { placement, .. }) = (Writer::new(FORMAT), self.options);
         file.list(&grids, |file, grid| file.bytes(&grid.save()));
         [placement.cell_size]
@@ -88,11 +81,7 @@ impl Crowd {
 
     fn write_agents(&self, file: &mut Writer) {
         file.u32(self.tick);
-        self.guides.fields.save(file, write_guide);
-        self.guides.routes.save(file, |file, route| {
-            file.list(&route.points, |file, &point| file.point(point));
-        });
-        self.guides.quarries.save(file, |file, quarry| file.u64(quarry.target.to_bits()));
+        self.guides.write(file);
         file.list(&self.dismissed, |file, id| file.u64(id.to_bits()));
         let roster = &self.roster;
         file.u32(roster.strays);
@@ -117,30 +106,13 @@ fn read_crowd(file: &mut Reader, options: Options) -> Result<(Crowd, Grid)> {
     require(!grids.is_empty() && (1..=1 << 16).contains(&profiles.len()), "a list is empty")?;
     let mut crowd = Crowd { profiles, ..Crowd::with_options(Profile::default(), options)? };
 
-    let mut fields = Reader::open(file.bytes()?, FORMAT)?;
+    let fields = Reader::open(file.bytes()?, FORMAT)?;
     crowd.tick = file.u32()?;
-    let guides = Slab::load(file, |file| {
-        let mut guide = read_guide(file, &options)?;
-        guide.shown = guide.field.read(&mut fields, &grids)?;
-        if !matches!(guide.purpose, Purpose::Game) {
-            guide.field.profile().check()?;
-        }
-        Ok(guide)
-    })?;
-    fields.finish()?;
-    let routes = Slab::load(file, read_route)?;
-    let quarries = Slab::load(file, |file| Ok(Quarry::new(AgentId::from_bits(file.u64()?))))?;
-    crowd.guides = Guides::restored(guides, routes, quarries);
+    crowd.guides = Guides::read(file, fields, &grids, &options)?;
     crowd.dismissed = file.list(8, |file| file.u64().map(AgentId::from_bits))?;
     crowd.roster = read_roster(file, &crowd)?;
 
-    crowd.roster.members.iter().for_each(|member| crowd.guides.count(member.task, 1));
-    let is_used = |guide: &Guide| guide.users > 0 || matches!(guide.purpose, Purpose::Game);
-    require(crowd.guides.fields.iter().all(|(_, guide)| is_used(guide)), "a field has no agent")?;
-    require(
-        crowd.guides.quarries.iter().all(|(_, quarry)| quarry.users > 0),
-        "a chase has no agent",
-    )?;
+    crowd.guides.count_users(&crowd.roster)?;
     crowd.build_index();
     Ok((crowd, grids[0].clone()))
 }
@@ -171,78 +143,28 @@ fn read_roster(file: &mut Reader, crowd: &Crowd) -> Result<Roster> {
     Ok(Roster { members, entries, free, gaps: 0, strays })
 }
 
-fn write_guide(file: &mut Writer, guide: &Guide) {
-    match guide.purpose {
-        Purpose::Game => file.u8(0),
-        Purpose::Group { point } => {
-            file.u8(1);
-            file.point(point);
-        }
-        Purpose::Chase { target, .. } => {
-            file.u8(2);
-            file.u64(target.to_bits());
-        }
-    }
-    file.u16(guide.profile);
-    file.bool(guide.left_to_game.is_some());
-    file.rect(guide.area);
-    file.f32(guide.room);
-    file.list(&guide.stranded, |file, &cell| file.cell(cell));
-    [guide.changed, guide.due].into_iter().for_each(|tick| file.u32(tick));
-}
-
-fn read_guide(file: &mut Reader, options: &Options) -> Result<Guide> {
-    let purpose = match file.index(3)? {
-        0 => Purpose::Game,
-        1 => Purpose::Group { point: read_point(file)? },
-        _ => Purpose::Chase {
-            target: AgentId::from_bits(file.u64()?),
-            center: Place::default(),
-            radius: 0.0,
-        },
-    };
-    let mut guide = Guide::new(options.new_field(Profile::default()), purpose, file.u16()?);
-    guide.left_to_game = file.bool()?.then(Default::default);
-    (guide.area, guide.room) = (file.rect()?, file.f32()?);
-    guide.stranded = file.checked_list(8, read_cell)?;
-    (guide.changed, guide.due) = (file.u32()?, file.u32()?);
-    Ok(guide)
-}
-
-fn read_route(file: &mut Reader) -> Result<Route> {
-    let points = file.checked_list(16, read_point)?;
-    let party = party_at(*points.last().ok_or(FileProblem::Damaged("a route is empty"))?);
-    Ok(Route { points: points.into(), party, users: 0 })
-}
-
 fn write_member(file: &mut Writer, member: &Member) {
     file.cell(member.spot.cell);
     for Vector { x, y } in [member.spot.within, member.drive, member.velocity] {
         [x, y].into_iter().for_each(|part| file.f32(part));
     }
     file.cell(member.aim);
-    let (kind, numbers) = match member.task {
-        Task::Idle => (0, [0; 2]),
-        Task::Hold => (1, [0; 2]),
-        Task::Move(Vector { x, y }) => (2, [x.to_bits(), y.to_bits()]),
-        Task::Follow { guide } => (3, [guide, 0]),
-        Task::GoTo { guide, party } => (4, [guide, party]),
-        Task::Chase { guide, range } => (5, [guide, range.to_bits()]),
-        Task::Route { route, next } => (6, [route, next]),
-        Task::Settled { party } => (7, [party, 0]),
-        Task::Pursue { quarry, range } => (8, [quarry, range.to_bits()]),
-    };
-    file.u8(kind);
-    numbers.into_iter().for_each(|number| file.varint(number.into()));
+    write_task(file, member.task);
     [member.radius, member.speed, member.acceleration, member.mass]
         .into_iter()
         .for_each(|number| file.f32(number));
     let [x, y] = member.facing.map(i16::cast_unsigned);
-    [x, y, member.fuel, member.stall, member.rest].into_iter().for_each(|number| file.u16(number));
+    [x, y, member.until_reaim, member.held_up, member.rest]
+        .into_iter()
+        .for_each(|number| file.u16(number));
     file.size(member.profile.into());
     file.u8(status_number(member.status));
-    file.u16(member.flags & SAVED_FLAGS);
-    file.u8(member.bump);
+    file.u16(member.flags & flag::SAVED);
+    file.u8(match member.blocked {
+        Blocked::ByWall(direction) => direction,
+        Blocked::No => 8,
+        Blocked::AtLink => 9,
+    });
 }
 
 /// Its place in `STATUSES`. A match, so that a new status cannot be forgotten.
@@ -275,57 +197,31 @@ fn read_member(file: &mut Reader, slot: u32, crowd: &Crowd) -> Result<Member> {
         mass: within(file.f32()?, MASSES)?,
         slot,
         facing: [file.u16()?, file.u16()?].map(u16::cast_signed),
-        fuel: file.u16()?,
-        stall: file.u16()?,
+        until_reaim: file.u16()?,
+        held_up: file.u16()?,
         rest: file.u16()?,
         pace: 0,
         profile: file.index(crowd.profiles.len())? as u16,
         status: STATUSES[file.index(STATUSES.len())?],
-        flags: file.u16()? & SAVED_FLAGS,
+        flags: file.u16()? & flag::SAVED,
         walls: 0,
-        bump: file.index(usize::from(LINK_BUMP) + 1)? as u8,
+        blocked: match file.index(10)? {
+            8 => Blocked::No,
+            9 => Blocked::AtLink,
+            direction => Blocked::ByWall(direction as u8),
+        },
     })
 }
 
-fn read_task(file: &mut Reader, guides: &Guides) -> Result<Task> {
-    let (kind, a, b) = (file.index(9)?, file.varint()? as u32, file.varint()? as u32);
-    let velocity = |bits| within(f32::from_bits(bits), (-SPEEDS.1, SPEEDS.1));
-    let task = match kind {
-        0 => Task::Idle,
-        1 => Task::Hold,
-        2 => Task::Move(Vector::new(velocity(a)?, velocity(b)?)),
-        3 => Task::Follow { guide: a },
-        4 => Task::GoTo { guide: a, party: b },
-        5 => Task::Chase { guide: a, range: within(f32::from_bits(b), RANGES)? },
-        6 => Task::Route { route: a, next: b },
-        7 => Task::Settled { party: a },
-        _ => Task::Pursue { quarry: a, range: within(f32::from_bits(b), RANGES)? },
-    };
-    let is_sound = match task {
-        Task::Route { .. } => {
-            guides.route(a).is_some_and(|route| (b as usize) < route.points.len())
-        }
-        Task::Pursue { .. } => guides.quarry(a).is_some(),
-        _ => task.guide().is_none_or(|guide| guides.guide(guide).is_some()),
-    };
-    require(is_sound, "an order names something that is not there")?;
-    Ok(task)
-}
-
 /// The limits are rounded as the number was.
-fn within(number: f32, (low, high): (f64, f64)) -> Result<f32> {
+pub(super) fn within(number: f32, (low, high): (f64, f64)) -> Result<f32> {
     require((low as f32..=high as f32).contains(&number), "a number is out of range")?;
     Ok(number)
 }
 
 /// A wide agent's first cell may lie just past the limit on coordinates.
-fn read_cell(file: &mut Reader) -> Result<Cell> {
+pub(super) fn read_cell(file: &mut Reader) -> Result<Cell> {
     let cell = file.cell()?;
     require(check::world().grown(16).contains(cell), "a cell is past the limit")?;
     Ok(cell)
-}
-
-fn read_point(file: &mut Reader) -> Result<Point> {
-    let point = file.point()?;
-    check::point("a coordinate", point).map(|()| point)
 }

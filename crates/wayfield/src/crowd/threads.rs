@@ -12,7 +12,7 @@ fn is_worth_sharing(items: usize, parallel: bool) -> bool {
 
 /// Works on two slices of one length, in parts. `work` is also told where its part starts.
 #[cfg_attr(not(feature = "threads"), allow(unused_variables))]
-pub(super) fn for_each_pair<T: Send, U: Send>(
+pub(crate) fn for_each_pair<T: Send, U: Send>(
     (items, others): (&mut [T], &mut [U]),
     parallel: bool,
     work: impl Fn(usize, &mut [T], &mut [U]) + Sync,

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 
 /// In cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Vector {
+pub(crate) struct Vector {
     pub x: f32,
     pub y: f32,
 }
@@ -64,7 +64,7 @@ impl Mul<f32> for Vector {
 
 /// A point as a cell and a part of it, so that it is as fine far from the origin as near it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub cell: Cell,
     /// From 0 to [`Place::EDGE`] on each axis.
     pub within: Vector,
@@ -116,19 +116,19 @@ impl Place {
 
 /// `f32::min` pays for NaN, which the crowd never holds, and may order zeros either way.
 #[inline(always)]
-pub(super) fn least(a: f32, b: f32) -> f32 {
+pub(crate) fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
 /// See [`least`].
 #[inline(always)]
-pub(super) fn most(a: f32, b: f32) -> f32 {
+pub(crate) fn most(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
 /// Stirs the bits of a number.
 #[inline]
-pub(super) fn scramble(number: u32) -> u32 {
+pub(crate) fn scramble(number: u32) -> u32 {
     let number = (number ^ number >> 16).wrapping_mul(0x9e37_79b1);
     (number ^ number >> 15).wrapping_mul(0x85eb_ca6b) >> 8
 }

@@ -1,11 +1,12 @@
 //! The fields, routes and quarries that agents share, and who uses each.
 
+use super::Task;
 use super::guide::{Errand, Guide, Purpose, errand};
-use super::member::{Member, Task};
-use super::roster::Roster;
-use super::vector::{Place, most};
-use super::{AgentId, Options};
 use crate::cost::Profile;
+use crate::crowd::member::Member;
+use crate::crowd::roster::Roster;
+use crate::crowd::vector::{Place, most};
+use crate::crowd::{AgentId, Options};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::grid::Grid;
@@ -14,16 +15,16 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub(super) struct Route {
+pub(crate) struct Route {
     /// In cells. There is at least one.
     pub points: Arc<[Point]>,
-    pub party: u32,
+    pub group: u32,
     pub users: u32,
 }
 
 /// An agent that is chased by a table.
 #[derive(Clone)]
-pub(super) struct Quarry {
+pub(crate) struct Quarry {
     pub target: AgentId,
     /// As they were before this step.
     pub center: Place,
@@ -38,7 +39,7 @@ impl Quarry {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Guides {
+pub(crate) struct Guides {
     pub fields: Slab<Guide>,
     pub routes: Slab<Route>,
     pub quarries: Slab<Quarry>,
@@ -180,7 +181,7 @@ impl Guides {
         games
             .filter(|(_, guide)| guide.left_to_game.is_none() && !guide.field.is_current(grid))
             .try_for_each(|(_, guide)| {
-                super::check_profile(guide.field.profile()).and(guide.field.check(grid))
+                crate::crowd::check_profile(guide.field.profile()).and(guide.field.check(grid))
             })
     }
 

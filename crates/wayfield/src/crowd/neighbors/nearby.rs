@@ -4,9 +4,9 @@
 
 use super::body::BLIP_UNITS;
 use super::index::{Bins, Level, RUN};
-use super::lanes::LANES;
-use super::neighbors::NOTICE;
-use super::vector::scramble;
+use crate::crowd::contacts::NOTICE;
+use crate::crowd::lanes::LANES;
+use crate::crowd::vector::scramble;
 use bytemuck::cast;
 use std::ops::Range;
 use wide::{i16x8, i32x4};
@@ -15,8 +15,8 @@ use wide::{i16x8, i32x4};
 const MOST_IN_ROW: u32 = 48;
 
 /// One neighbour for each of four agents. An agent that has no more has itself.
-pub(super) type Round = [u32; LANES];
-pub(super) const MOST_ROUNDS: usize = 512;
+pub(crate) type Round = [u32; LANES];
+pub(crate) const MOST_ROUNDS: usize = 512;
 type Rounds = [Round; MOST_ROUNDS];
 
 /// What tells whether a blip is near one agent.

@@ -1,11 +1,12 @@
 //! From an agent's order to the point that it heads for.
 
 use super::Status;
-use super::guide::{Guide, Purpose};
-use super::guides::Guides;
-use super::member::{LINK_BUMP, Member, TICKS_IN_CELL, Task, flag};
+use super::contacts::walls::Ground;
+use super::member::{Blocked, Member, TICKS_IN_CELL};
+use super::orders::guide::{Guide, Purpose};
+use super::orders::guides::Guides;
+use super::orders::{Task, flag};
 use super::vector::{Place, Vector, least, most};
-use super::walls::Ground;
 use crate::field::Step;
 use crate::geometry::Cell;
 
@@ -25,7 +26,7 @@ const PACKING: f32 = 0.9;
 
 /// Where an agent wants to go in this step.
 #[derive(Clone, Copy)]
-pub(super) enum Wish {
+pub(crate) enum Heading {
     Stay,
     Velocity(Vector),
     /// Through a point, given from the agent.
@@ -37,40 +38,72 @@ pub(super) enum Wish {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Steering<'a> {
+pub(crate) struct Steering<'a> {
     pub guides: &'a Guides,
     pub tick: u32,
     /// Whether any field changed lately.
     pub has_news: bool,
 }
 
-pub(super) fn is_recent(changed: u32, tick: u32) -> bool {
+fn is_recent(changed: u32, tick: u32) -> bool {
     tick.wrapping_sub(changed) < NOTICES_WITHIN
 }
 
-impl Steering<'_> {
+impl<'a> Steering<'a> {
+    pub fn new(guides: &'a Guides, tick: u32) -> Self {
+        let has_news = guides.fields.iter().any(|(_, guide)| is_recent(guide.changed, tick));
+        Self { guides, tick, has_news }
+    }
+
+    /// The group that a member belongs to, or 0.
     #[inline(always)]
-    pub fn wish(self, member: &mut Member, ground: Ground, stride: f32) -> Wish {
-        let is_its_turn =
-            self.has_news && member.slot.wrapping_add(self.tick).is_multiple_of(NOTICES_WITHIN);
+    pub fn group_of(self, member: &Member) -> u32 {
+        match member.task {
+            Task::Route { route, .. } => self.guides.route(route).map_or(0, |route| route.group),
+            task => task.group(),
+        }
+    }
+
+    /// Whether [`Steering::heading`] may have something new in this step for a member that stands. One that
+    /// sleeps is asked only then, and is otherwise woken by [`Member::restart`].
+    #[inline(always)]
+    pub fn may_wake(self, member: &Member) -> bool {
+        match member.task {
+            Task::Idle | Task::Hold | Task::Settled { .. } => false,
+            Task::Follow { .. } => self.is_turn_of(member),
+            _ => true,
+        }
+    }
+
+    /// Whether the member looks for changes to its field in this step.
+    #[inline(always)]
+    fn is_turn_of(self, member: &Member) -> bool {
+        self.has_news && member.slot.wrapping_add(self.tick).is_multiple_of(NOTICES_WITHIN)
+    }
+
+    #[inline(always)]
+    pub fn heading(self, member: &mut Member, ground: Ground, stride: f32) -> Heading {
+        let is_its_turn = self.is_turn_of(member);
         match member.task {
             Task::Follow { .. } | Task::GoTo { .. }
-                if member.fuel > 0
+                if member.until_reaim > 0
                     && !is_its_turn
                     && member.is_under_way()
                     && !member.has(flag::AIMS_AT_GOAL)
                     && member.spot.cell != member.aim =>
             {
-                Wish::Pass(member.spot.to(Place::middle(member.aim)))
+                Heading::Pass(member.spot.to(Place::middle(member.aim)))
             }
             Task::Follow { guide } | Task::GoTo { guide, .. } | Task::Chase { guide, .. } => {
                 let guide = self.guides.guide(guide);
-                guide.map_or(Wish::Stay, |guide| self.by_field(member, guide, ground, is_its_turn))
+                guide.map_or(Heading::Stay, |guide| {
+                    self.by_field(member, guide, ground, is_its_turn)
+                })
             }
             Task::Pursue { quarry, range } => self.by_table(member, (quarry, range), ground),
             Task::Route { route, next } => self.by_route(member, (route, next), ground, stride),
-            Task::Move(velocity) => Wish::Velocity(velocity),
-            Task::Idle | Task::Hold | Task::Settled { .. } => Wish::Stay,
+            Task::Move(velocity) => Heading::Velocity(velocity),
+            Task::Idle | Task::Hold | Task::Settled { .. } => Heading::Stay,
         }
     }
 
@@ -81,7 +114,7 @@ impl Steering<'_> {
         guide: &Guide,
         ground: Ground,
         is_its_turn: bool,
-    ) -> Wish {
+    ) -> Heading {
         let has_news =
             is_its_turn && is_recent(guide.changed, self.tick) && !still_agrees(member, guide);
         let mut quarry = None;
@@ -90,17 +123,17 @@ impl Steering<'_> {
         {
             quarry = way_into_range(member, (center, radius), range);
             if quarry.is_none() {
-                return Wish::Stay;
+                return Heading::Stay;
             }
         } else if member.status == Status::Arrived && !has_news {
-            return Wish::Stay;
+            return Heading::Stay;
         }
 
         let has_reached_aim = member.spot.cell == member.aim && !member.has(flag::ON_GOAL);
-        if (member.fuel == 0 || has_news || (has_reached_aim && member.is_under_way()))
+        if (member.until_reaim == 0 || has_news || (has_reached_aim && member.is_under_way()))
             && let Some(link_end) = take_aim(member, guide, ground)
         {
-            return Wish::Jump(link_end);
+            return Heading::Jump(link_end);
         }
         let to_aim = way_to_aim(member);
         let is_in_place =
@@ -108,27 +141,27 @@ impl Steering<'_> {
         member.flags =
             member.flags & !flag::IN_PLACE | if is_in_place { flag::IN_PLACE } else { 0 };
         match guide.purpose {
-            _ if !member.is_under_way() => Wish::Stay,
-            _ if !member.has(flag::AIMS_AT_GOAL) => Wish::Pass(to_aim),
+            _ if !member.is_under_way() => Heading::Stay,
+            _ if !member.has(flag::AIMS_AT_GOAL) => Heading::Pass(to_aim),
             Purpose::Group { point } if member.footprint(member.aim).contains(point.cell()) => {
-                Wish::Stop(member.spot.to(member.spot_for(point)))
+                Heading::Stop(member.spot.to(member.spot_for(point)))
             }
-            _ => Wish::Stop(quarry.unwrap_or(to_aim)),
+            _ => Heading::Stop(quarry.unwrap_or(to_aim)),
         }
     }
 
-    /// [`Crowd::consult`](super::Crowd::consult) has taken aim for it, unless it is out of fuel.
+    /// [`Crowd::consult`](super::Crowd::consult) has taken aim for it, unless its row is missing.
     #[inline(never)]
-    fn by_table(self, member: &mut Member, (quarry, range): (u32, f32), ground: Ground) -> Wish {
+    fn by_table(self, member: &mut Member, (quarry, range): (u32, f32), ground: Ground) -> Heading {
         let quarry = self.guides.quarry(quarry).map(|quarry| (quarry.center, quarry.radius));
         match quarry.and_then(|quarry| way_into_range(member, quarry, range)) {
-            None => Wish::Stay,
-            Some(_) if member.fuel == 0 || !member.is_under_way() => Wish::Stay,
-            Some(way) if member.has(flag::AIMS_AT_GOAL) => Wish::Stop(way),
+            None => Heading::Stay,
+            Some(_) if member.until_reaim == 0 || !member.is_under_way() => Heading::Stay,
+            Some(way) if member.has(flag::AIMS_AT_GOAL) => Heading::Stop(way),
             Some(_) if member.has(flag::AIMS_BY_LINK) && take_link(member, member.aim, ground) => {
-                Wish::Jump(member.aim)
+                Heading::Jump(member.aim)
             }
-            Some(_) => Wish::Pass(way_to_aim(member)),
+            Some(_) => Heading::Pass(way_to_aim(member)),
         }
     }
 
@@ -139,38 +172,38 @@ impl Steering<'_> {
         (route, mut next): (u32, u32),
         ground: Ground,
         stride: f32,
-    ) -> Wish {
+    ) -> Heading {
         let Some(points) = self.guides.route(route).map(|route| &route.points) else {
-            return Wish::Stay;
+            return Heading::Stay;
         };
         // One that is held up gives up on touching a waypoint, which others may be standing on.
         let near =
-            stride + 0.1 + least(f32::from(member.stall) / TICKS_IN_CELL, 4.0 * member.radius);
+            stride + 0.1 + least(f32::from(member.held_up) / TICKS_IN_CELL, 4.0 * member.radius);
         loop {
             let here = member.spot_for(points[next as usize]);
             let way = member.spot.to(here);
             let Some(&after) = points.get(next as usize + 1) else {
                 member.aim = here.cell;
                 member.flags |= flag::ON_GOAL;
-                return Wish::Stop(way);
+                return Heading::Stop(way);
             };
             let after = member.spot_for(after);
             let mut is_link = false;
             let is_past = way.length() < 3.0 * member.radius && way.dot(here.to(after)) < 0.0;
             if way.length() > near && !is_past {
-                return Wish::Pass(way);
+                return Heading::Pass(way);
             }
             ground.grid.links_starting_in(here.cell.into(), |_, link| {
                 is_link |= link.end() == after.cell && ground.profile.takes_link(link.get_tags());
             });
             if is_link && (member.spot.cell != here.cell || !take_link(member, after.cell, ground))
             {
-                return Wish::Pass(way);
+                return Heading::Pass(way);
             }
             next += 1;
             member.task = Task::Route { route, next };
             if is_link {
-                return Wish::Jump(after.cell);
+                return Heading::Jump(after.cell);
             }
         }
     }
@@ -191,10 +224,10 @@ fn still_agrees(member: &Member, guide: &Guide) -> bool {
         && along * along > 0.25 * step.dot(step) * way.dot(way)
 }
 
-pub(super) fn arrive(member: &mut Member) {
+pub(crate) fn arrive(member: &mut Member) {
     if std::mem::replace(&mut member.status, Status::Arrived) != Status::Arrived {
         member.flags |= flag::ARRIVED;
-        member.stall = 0;
+        member.held_up = 0;
     }
 }
 
@@ -219,7 +252,7 @@ fn way_into_range(
 
 /// One that waits at a link keeps to the middle of its cell.
 fn way_to_aim(member: &Member) -> Vector {
-    let aim = if member.bump == LINK_BUMP { member.spot.cell } else { member.aim };
+    let aim = if member.blocked == Blocked::AtLink { member.spot.cell } else { member.aim };
     member.spot.to(Place::middle(aim))
 }
 
@@ -229,26 +262,27 @@ fn take_link(member: &mut Member, end: Cell, ground: Ground) -> bool {
     let mut stands = false;
     ground.grid.links_starting_in(member.spot.cell.into(), |_, link| stands |= link.end() == end);
     let is_free = stands && ground.fits(member, end);
-    (member.aim, member.fuel) = (if stands { end } else { member.spot.cell }, 0);
+    (member.aim, member.until_reaim) = (if stands { end } else { member.spot.cell }, 0);
     if stands && !is_free {
-        member.bump = LINK_BUMP;
+        member.blocked = Blocked::AtLink;
     }
     is_free
 }
 
 /// Sets how far the member walks before it takes aim again.
-pub(super) fn refuel(member: &mut Member) {
+pub(crate) fn schedule_reaim(member: &mut Member) {
     let distance = AIM_SHARE * member.spot.to(Place::middle(member.aim)).length();
-    member.fuel = (most(least(distance, AIM_DISTANCES.1), AIM_DISTANCES.0) * TICKS_IN_CELL) as u16;
-    // Fuel burns whether it gets on or not, and in a jam the view changes slowly.
-    member.fuel = member.fuel.max(member.stall.min(3 * TICKS_IN_CELL as u16));
+    member.until_reaim =
+        (most(least(distance, AIM_DISTANCES.1), AIM_DISTANCES.0) * TICKS_IN_CELL) as u16;
+    // The distance runs down whether it gets on or not, and in a jam the view changes slowly.
+    member.until_reaim = member.until_reaim.max(member.held_up.min(3 * TICKS_IN_CELL as u16));
 }
 
 /// Asks the field. Gives the end of a link that the member should take now, if there is one.
 fn take_aim(member: &mut Member, guide: &Guide, ground: Ground) -> Option<Cell> {
     let Place { cell, within } = member.spot;
     let most =
-        if f32::from(member.stall) > JAMMED * TICKS_IN_CELL { VIEW_IN_JAM } else { i32::MAX };
+        if f32::from(member.held_up) > JAMMED * TICKS_IN_CELL { VIEW_IN_JAM } else { i32::MAX };
     let step = guide.field.look_ahead(cell, [within.x, within.y], member.rim(), most);
     let (last_aim, last_status) = (member.aim, member.status);
     member.flags &= !(flag::AIMS_AT_GOAL | flag::ON_GOAL);
@@ -263,7 +297,7 @@ fn take_aim(member: &mut Member, guide: &Guide, ground: Ground) -> Option<Cell> 
         _ => {}
     }
     if !matches!(step, Step::Link(_)) {
-        refuel(member);
+        schedule_reaim(member);
     }
 
     let has_route = step.toward().is_some() || member.has(flag::ON_GOAL);

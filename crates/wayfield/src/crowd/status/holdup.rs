@@ -1,10 +1,10 @@
 //! Agents that get nowhere: what is in their way, and letting them rest.
 
-use super::member::{LINK_BUMP, NO_BUMP, TICKS_IN_CELL};
-use super::vector::Vector;
-use super::{AgentId, AgentView, Crowd};
 use crate::check;
 use crate::cost::Passage;
+use crate::crowd::member::{Blocked, TICKS_IN_CELL};
+use crate::crowd::vector::Vector;
+use crate::crowd::{AgentId, AgentView, Crowd};
 use crate::error::Result;
 use crate::geometry::direction::neighbor;
 use crate::grid::{Grid, StructureId};
@@ -37,10 +37,10 @@ impl AgentView<'_> {
     }
 
     /// How far it would lately have walked, had nothing held it up: from 0 when it walks freely to
-    /// 16 cells when it is [stuck](super::Status::Stuck).
+    /// 16 cells when it is [stuck](crate::crowd::Status::Stuck).
     #[inline]
     pub fn held_up(&self) -> f64 {
-        f64::from(f32::from(self.member.stall) / TICKS_IN_CELL) * self.crowd.placement().cell_size
+        f64::from(f32::from(self.member.held_up) / TICKS_IN_CELL) * self.crowd.placement().cell_size
     }
 
     /// The standing structure that it last walked into, or that stands on the far end of the link
@@ -48,10 +48,10 @@ impl AgentView<'_> {
     #[inline]
     pub fn blocker(&self, grid: &Grid) -> Option<StructureId> {
         let member = self.member;
-        let barred = match member.bump {
-            NO_BUMP => return None,
-            LINK_BUMP => member.aim,
-            direction => neighbor(member.spot.cell, direction.into()),
+        let barred = match member.blocked {
+            Blocked::No => return None,
+            Blocked::AtLink => member.aim,
+            Blocked::ByWall(direction) => neighbor(member.spot.cell, direction.into()),
         };
         let profile = &self.crowd.profiles[usize::from(member.profile)];
         let mut built = member.footprint(barred).cells().filter_map(|cell| grid.occupant(cell));

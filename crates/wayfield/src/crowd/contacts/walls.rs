@@ -4,9 +4,10 @@
 //! only when it enters another cell or the grid is edited nearby. A move is cut into pieces of less
 //! than half a cell, so no speed takes it through a wall.
 
-use super::member::{FULL_PACE, Member, NO_BUMP, flag, slowing};
-use super::vector::{Place, Vector, least, most};
 use crate::cost::{Passage, Profile};
+use crate::crowd::member::{Blocked, FULL_PACE, Member, slowing};
+use crate::crowd::orders::flag;
+use crate::crowd::vector::{Place, Vector, least, most};
 use crate::geometry::direction::{
     EAST, NORTH, NORTH_EAST, NORTH_WEST, OFFSETS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, neighbor,
 };
@@ -22,7 +23,7 @@ const PIECE: f32 = 0.45;
 const FARTHEST_EXIT: i32 = 64;
 
 /// The tiles in which agents must read the grid again, modulo 64 on each axis.
-pub(super) struct Edited([u64; 64]);
+pub(crate) struct Edited([u64; 64]);
 
 impl Edited {
     pub fn since(mut seen: Revision, grid: &Grid) -> Self {
@@ -48,7 +49,7 @@ impl Edited {
 
 /// The grid as one kind of agent collides with it.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(crate) struct Ground<'a> {
     pub grid: &'a Grid,
     pub profile: &'a Profile,
     pub slows: bool,
@@ -256,10 +257,10 @@ fn keep_clear(member: &mut Member) {
     // Toward the nearest corner of the cell.
     let sign = Vector::new(OFFSETS[corner].0 as f32, OFFSETS[corner].1 as f32);
     let gap = Vector::new(least(x, 1.0 - x), least(y, 1.0 - y));
-    let (mut clear, mut bump) = (gap, (SQUARELY, NO_BUMP));
+    let (mut clear, mut blocked) = (gap, (SQUARELY, Blocked::No));
     let mut note = |direction: usize, cosine: f32| {
-        if cosine > bump.0 {
-            bump = (cosine, direction as u8);
+        if cosine > blocked.0 {
+            blocked = (cosine, Blocked::ByWall(direction as u8));
         }
     };
     if is_solid(across) && gap.x < rim {
@@ -279,8 +280,8 @@ fn keep_clear(member: &mut Member) {
     if clear != gap {
         let within = |at: f32, gap: f32| if at < 0.5 { gap } else { least(1.0 - gap, Place::EDGE) };
         member.spot.within = Vector::new(within(x, clear.x), within(y, clear.y));
-        if bump.1 != NO_BUMP && member.is_under_way() {
-            member.bump = bump.1;
+        if blocked.1 != Blocked::No && member.is_under_way() {
+            member.blocked = blocked.1;
         }
     }
 }

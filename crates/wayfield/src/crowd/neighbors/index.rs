@@ -5,10 +5,10 @@
 //! agents. So a world may be endless, and bins that are side by side are also adjacent in memory.
 
 use super::body::Body;
-use super::member::Member;
-use super::roster::make_room;
-use super::threads::for_each_pair;
-use super::vector::most;
+use crate::crowd::member::Member;
+use crate::crowd::roster::make_room;
+use crate::crowd::threads::for_each_pair;
+use crate::crowd::vector::most;
 use crate::geometry::Cell;
 use crate::simd::prefetch;
 use std::ops::Range;
@@ -22,11 +22,11 @@ const MOVED: u32 = u32::MAX;
 /// How far ahead members are fetched, since they drift out of the order of their bodies.
 const PREFETCHED: usize = 16;
 /// How many blips are read at once.
-pub(super) const RUN: u32 = 8;
+pub(crate) const RUN: u32 = 8;
 
 /// The bins of one class of sizes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Level {
+pub(crate) struct Level {
     pub shift: u32,
     first: u32,
     /// A power of two, or 0 if no agent has this size.
@@ -45,7 +45,7 @@ impl Level {
 
 /// Which bin a member belongs in.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     levels: [Level; LEVELS],
     /// The levels from here on are empty.
     used: usize,
@@ -98,7 +98,7 @@ impl Layout {
 
 /// The bodies in order of their bins.
 #[derive(Clone, Default)]
-pub(super) struct Bins {
+pub(crate) struct Bins {
     pub layout: Layout,
     /// Where each bin's bodies start, and where the last one's end.
     pub starts: Vec<u32>,
@@ -110,7 +110,7 @@ pub(super) struct Bins {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     pub bins: Bins,
     /// For each member, where its body is. Between a step's moves and its sort, the member's key.
     pub places: Vec<u32>,

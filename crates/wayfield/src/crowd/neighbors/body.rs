@@ -1,8 +1,9 @@
 //! What others need to know of an agent.
 
-use super::Status;
-use super::lanes::{LANES, Vectors, equal, splat};
-use super::member::{FULL_FACING, Member, Task};
+use crate::crowd::Status;
+use crate::crowd::lanes::{LANES, Vectors, equal, splat};
+use crate::crowd::member::{FULL_FACING, Member};
+use crate::crowd::orders::Task;
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
@@ -12,15 +13,15 @@ const IMMOVABLE: f32 = 1e30;
 const MASS_BITS: u32 = 0x7fff_0000;
 const STANDS: u32 = 1 << 31;
 /// A blip counts these to a cell.
-pub(super) const BLIP_UNITS: f32 = 256.0;
+pub(crate) const BLIP_UNITS: f32 = 256.0;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Body {
+pub(crate) struct Body {
     /// Its centre: the cell, and the bits of the point within that.
     pub place: [u32; 4],
     /// [`STANDS`], the top bits of its mass, and its radius.
     build: u32,
-    /// Its facing if it is under way. Else its party if it has arrived, or 0.
+    /// Its facing if it is under way. Else its group if it has arrived, or 0.
     bearing: u32,
 }
 
@@ -35,7 +36,7 @@ impl Body {
         let mass = if is_fixed { IMMOVABLE } else { member.mass };
         let (stands, bearing) = match member.packed_facing() {
             facing @ 1.. if member.is_under_way() => (0, facing),
-            _ if member.status == Status::Arrived => (STANDS, member.task.party()),
+            _ if member.status == Status::Arrived => (STANDS, member.task.group()),
             _ => (STANDS, 0),
         };
         let radius = (member.radius * RADIUS_UNITS + 0.5) as i32 as u32;
@@ -58,7 +59,7 @@ impl Body {
 
 /// Four bodies.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bodies {
+pub(crate) struct Bodies {
     cell: [i32x4; 2],
     within: Vectors,
     build: i32x4,
@@ -108,9 +109,9 @@ impl Bodies {
         Vectors::unpacked(self.bearing) * (splat(1.0 / FULL_FACING) & !self.stands())
     }
 
-    /// A mask of those that have arrived with `party`, which is not 0.
+    /// A mask of those that have arrived with `group`, which is not 0.
     #[inline(always)]
-    pub fn settled_with(&self, party: i32x4) -> f32x4 {
-        equal(self.bearing, party) & self.stands()
+    pub fn settled_with(&self, group: i32x4) -> f32x4 {
+        equal(self.bearing, group) & self.stands()
     }
 }

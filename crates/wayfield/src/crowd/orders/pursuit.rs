@@ -1,16 +1,17 @@
 //! Chasing by a table, which the game keeps and shows to the crowd before each step.
 
 use super::guides::Quarry;
-use super::member::{Member, REMOVED, Task, flag};
-use super::steering::refuel;
-use super::{AgentId, Crowd, Status};
+use super::{Task, flag};
+use crate::crowd::heading::schedule_reaim;
+use crate::crowd::member::{Member, REMOVED};
+use crate::crowd::{AgentId, Crowd, Status};
 use crate::error::{Error, Result};
 use crate::field::Step;
 use crate::geometry::Cell;
 use crate::table::Table;
 
 impl Crowd {
-    /// Shows the way to those who [chase by a table](super::Order::chase_by_table) and have this
+    /// Shows the way to those who [chase by a table](crate::crowd::Order::chase_by_table) and have this
     /// one's profile and size. Call it before each step, for each table. An agent stands while its
     /// row is missing, or while no table is for it.
     ///
@@ -29,7 +30,7 @@ impl Crowd {
     }
 
     /// The ids are not stale.
-    pub(super) fn pursue(&mut self, agents: &[AgentId], target: AgentId, range: f32) -> Result<()> {
+    pub(crate) fn pursue(&mut self, agents: &[AgentId], target: AgentId, range: f32) -> Result<()> {
         let mut shared = None;
         for &agent in agents {
             let at = self.roster.find(agent)?;
@@ -80,17 +81,17 @@ impl Crowd {
 
 fn needs_aim(member: &Member) -> bool {
     let is_due =
-        member.fuel == 0 || member.spot.cell == member.aim || member.has(flag::AIMS_AT_GOAL);
+        member.until_reaim == 0 || member.spot.cell == member.aim || member.has(flag::AIMS_AT_GOAL);
     let is_awake = member.slot != REMOVED && member.rest == 0;
     is_awake && is_due && (member.is_under_way() || member.status == Status::NoRoute)
 }
 
 fn take_aim(member: &mut Member, table: &Table, to: Cell) {
     // One that is held up may have been pushed off its line.
-    let ahead = if member.stall > 0 { 1 } else { 8 };
+    let ahead = if member.held_up > 0 { 1 } else { 8 };
     let step = table.look_ahead(member.spot.cell, to, ahead);
     member.flags &= !(flag::AIMS_AT_GOAL | flag::AIMS_BY_LINK);
-    (member.aim, member.fuel) = (step.toward().unwrap_or(member.spot.cell), 0);
+    (member.aim, member.until_reaim) = (step.toward().unwrap_or(member.spot.cell), 0);
     match step {
         Step::Pending => return,
         Step::Link(_) => member.flags |= flag::AIMS_BY_LINK,
@@ -104,7 +105,7 @@ fn take_aim(member: &mut Member, table: &Table, to: Cell) {
             return;
         }
     }
-    refuel(member);
+    schedule_reaim(member);
     if member.status == Status::NoRoute {
         member.status = Status::Moving;
     }

@@ -1,13 +1,13 @@
 //! The fields that the game gives to a crowd.
 
 use super::guide::{Guide, Purpose};
-use super::{Crowd, check_profile};
 use crate::cost::Profile;
+use crate::crowd::{Crowd, check_profile};
 use crate::error::{Error, Result};
 use crate::field::Field;
 use crate::store::Key;
 
-pub(super) const STALE: Error = Error::StaleId { what: "field" };
+pub(crate) const STALE: Error = Error::StaleId { what: "field" };
 
 /// Names a field that the game gave to a crowd, for as long as it is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,12 +17,12 @@ crate::store::as_bits!(FieldId);
 
 impl Crowd {
     /// A field with no goals, and with the back end and the threads of the crowd's
-    /// [options](super::Options). Give it to [`Crowd::add_field`].
+    /// [options](crate::crowd::Options). Give it to [`Crowd::add_field`].
     pub fn new_field(&self, profile: Profile) -> Field {
         self.options.new_field(profile)
     }
 
-    /// Takes a field for agents to [follow](super::Order::follow). Each step keeps it up to date.
+    /// Takes a field for agents to [follow](crate::crowd::Order::follow). Each step keeps it up to date.
     ///
     /// # Errors
     /// If its profile is one that [`Crowd::add_profile`] refuses.
@@ -47,7 +47,7 @@ impl Crowd {
     /// Whether steps keep a field up to date, as they do at first. If not, update it yourself through
     /// [`Crowd::field_mut`]: in the background, on the GPU or on a task pool. Agents walk by its last
     /// complete answer. A save then holds its goals but no answer, so for an exact restore use
-    /// [`Options::field_delay`](super::Options::field_delay) instead.
+    /// [`Options::field_delay`](crate::crowd::Options::field_delay) instead.
     ///
     /// # Errors
     /// If the id is stale.

@@ -5,17 +5,19 @@
 //! never held back. And it steps aside for those that stand or come toward it, by preference always
 //! to the same side, so that opposing streams form lanes.
 
-use super::body::{Bodies, Body};
+pub(super) mod walls;
+
+use super::avoidance::DesiredVelocities;
 use super::lanes::{Vectors, clamped, equal, positive, splat};
-use super::nearby::Round;
-use super::stride::Intents;
+use super::neighbors::body::{Bodies, Body};
+use super::neighbors::nearby::Round;
 use super::vector::scramble;
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
 /// As shares of the distance at which two agents touch: where they notice each other, where they
 /// begin to be moved apart, and how close one follows another.
-pub(super) const NOTICE: f32 = 1.25;
+pub(crate) const NOTICE: f32 = 1.25;
 const REST: f32 = 0.99;
 const FOLLOW: f32 = 0.98;
 /// The share of an overlap that one step undoes. More would make a packed crowd shiver.
@@ -23,14 +25,14 @@ const STIFFNESS: f32 = 0.5;
 /// The cosine below which two headings oppose each other.
 const OPPOSED: f32 = -0.3;
 
-/// [`Intents::bias`] for an agent that comes toward it.
+/// [`DesiredVelocities::bias`] for an agent that comes toward it.
 const ONCOMING_BIAS: f32 = 0.9;
 /// The tangent of the widest angle by which an agent steps aside.
 const SHARPEST_DODGE: f32 = 1.5;
 
 /// All that their neighbours ask of four agents.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Demands {
+pub(crate) struct Contacts {
     own: Bodies,
     push: Vectors,
     brake: Vectors,
@@ -39,58 +41,63 @@ pub(super) struct Demands {
     dodge: f32x4,
     /// A mask.
     pub touches: f32x4,
-    /// A mask of those that touch one of their party that has arrived.
-    pub touches_party: f32x4,
+    /// A mask of those that touch one of their group that has arrived.
+    pub touches_group: f32x4,
 }
 
 /// Adds what one more neighbour each asks.
 #[inline(always)]
-pub(super) fn meet(bodies: &[Body], intents: &Intents, round: Round, demands: &mut Demands) {
-    let own = demands.own;
-    let (radius, mass, heading) = (own.radius(), own.mass(), intents.heading);
+pub(crate) fn meet(
+    bodies: &[Body],
+    desired: &DesiredVelocities,
+    round: Round,
+    contacts: &mut Contacts,
+) {
+    let own = contacts.own;
+    let (radius, mass, heading) = (own.radius(), own.mass(), desired.heading);
     // Never 0, which stands for those who have not arrived.
-    let party = intents.party | intents.party.simd_eq(i32x4::ZERO) & i32x4::splat(i32::MAX);
+    let group = desired.group | desired.group.simd_eq(i32x4::ZERO) & i32x4::splat(i32::MAX);
     let other = Bodies::at(bodies, round);
-    let is_other = !equal(cast(round), intents.body);
+    let is_other = !equal(cast(round), desired.body);
     let mut apart = own.to(&other);
     let coincides = apart.dot(apart).simd_lt(splat(1e-10)) & is_other;
     if coincides.any() {
-        apart = Vectors::select(coincides, any_way_apart(cast(intents.body), round), apart);
+        apart = Vectors::select(coincides, any_way_apart(cast(desired.body), round), apart);
     }
     let distance = (apart.dot(apart) + splat(1e-20)).sqrt();
     let toward = apart * (splat(1.0) / distance);
     let (contact, other_mass) = (radius + other.radius(), other.mass());
     let is_near = distance.simd_lt(contact * splat(NOTICE)) & is_other;
-    let (facing, is_mate) = (other.facing(), other.settled_with(party));
+    let (facing, is_mate) = (other.facing(), other.settled_with(group));
     let opposes = heading.dot(facing).simd_lt(splat(OPPOSED));
 
-    let room = contact * splat(REST) * opposes.select(intents.girth, splat(1.0));
+    let room = contact * splat(REST) * opposes.select(desired.girth, splat(1.0));
     let push = (positive(room - distance) * other_mass / (mass + other_mass)) & is_near;
-    demands.push = demands.push - toward * push;
+    contacts.push = contacts.push - toward * push;
 
     let ahead = toward.dot(heading);
     let goes_before = (ahead + toward.dot(facing)).simd_gt(f32x4::ZERO) & !opposes;
     let is_firm = other_mass.simd_ge(mass + mass) | is_mate | !other.stands();
     let counts = is_near & (other_mass + other_mass).simd_gt(mass);
     let free = positive(distance - contact * splat(FOLLOW));
-    let excess = positive(intents.stride.dot(toward) - free) & counts & goes_before & is_firm;
-    demands.brake = demands.brake + toward * excess;
-    demands.braked += excess * excess;
+    let excess = positive(desired.stride.dot(toward) - free) & counts & goes_before & is_firm;
+    contacts.brake = contacts.brake + toward * excess;
+    contacts.braked += excess * excess;
 
-    let bias = opposes.select(splat(ONCOMING_BIAS), intents.bias);
+    let bias = opposes.select(splat(ONCOMING_BIAS), desired.bias);
     let turns_left = toward.dot(heading.turned()).simd_gt(bias);
     let turn = positive(ahead - splat(0.1)) & counts & (opposes | other.stands());
-    demands.dodge += turn ^ (turns_left & splat(-0.0));
+    contacts.dodge += turn ^ (turns_left & splat(-0.0));
 
     let is_touching = distance.simd_lt(contact * splat(1.05)) & is_other;
-    demands.touches |= is_touching;
-    demands.touches_party |= is_touching & is_mate;
+    contacts.touches |= is_touching;
+    contacts.touches_group |= is_touching & is_mate;
 }
 
-impl Demands {
+impl Contacts {
     #[inline(always)]
-    pub fn none(bodies: &[Body], intents: &Intents) -> Self {
-        Self { own: Bodies::at(bodies, cast(intents.body)), ..Self::default() }
+    pub fn none(bodies: &[Body], desired: &DesiredVelocities) -> Self {
+        Self { own: Bodies::at(bodies, cast(desired.body)), ..Self::default() }
     }
     /// How far the agents go, if no wall is in the way.
     #[inline(always)]

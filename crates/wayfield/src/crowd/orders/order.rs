@@ -3,10 +3,11 @@
 use super::fields::STALE;
 use super::guide::Purpose;
 use super::guides::Route;
-use super::member::{RANGES, SPEEDS, Task, party_at};
-use super::vector::{Place, Vector};
-use super::{Agent, AgentId, Crowd, FieldId};
+use super::{Task, group_at};
 use crate::check;
+use crate::crowd::member::{RANGES, SPEEDS};
+use crate::crowd::vector::{Place, Vector};
+use crate::crowd::{Agent, AgentId, Crowd, FieldId};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 
@@ -127,7 +128,7 @@ impl Crowd {
             Kind::GoTo(point) => {
                 let point = placement.checked_point("a coordinate of a destination", point)?;
                 purpose = Some(Purpose::Group { point });
-                Task::GoTo { guide: 0, party: party_at(point) }
+                Task::GoTo { guide: 0, group: group_at(point) }
             }
             Kind::Chase(target, range) => {
                 self.roster.find(target)?;
@@ -145,11 +146,11 @@ impl Crowd {
             Kind::Route(points) => {
                 let in_cells = |point| placement.checked_point("a coordinate of a waypoint", point);
                 let points: Vec<_> = points.into_iter().map(in_cells).collect::<Result<_>>()?;
-                let party = party_at(*points.last().ok_or(Error::Empty { what: "a route" })?);
+                let group = group_at(*points.last().ok_or(Error::Empty { what: "a route" })?);
                 if agents.is_empty() {
                     return Ok(());
                 }
-                let route = Route { points: points.into(), party, users: 0 };
+                let route = Route { points: points.into(), group, users: 0 };
                 Task::Route { route: self.guides.routes.insert(route).index, next: 0 }
             }
         };

@@ -1,10 +1,10 @@
 //! One field that agents follow, and its upkeep.
 
-use super::roster::Roster;
-use super::vector::Place;
-use super::{AgentId, Options};
 use crate::check;
 use crate::cost::Flow;
+use crate::crowd::roster::Roster;
+use crate::crowd::vector::Place;
+use crate::crowd::{AgentId, Options};
 use crate::error::Result;
 use crate::field::{AnswerMark, Field, Goal, Snapshot, Step, Update};
 use crate::geometry::{Cell, Point, Rect};
@@ -18,7 +18,7 @@ const MOST_COVERED: u64 = 1 << 22;
 const MOST_STAND_INS: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     /// The game added it, and removes it.
     Game,
     Group {
@@ -32,10 +32,10 @@ pub(super) enum Purpose {
 }
 
 /// What agents must have in common to share a field: where they go, their profile and their size.
-pub(super) type Errand = ((bool, u64, u64), u16, u32);
+pub(crate) type Errand = ((bool, u64, u64), u16, u32);
 
 #[derive(Clone)]
-pub(super) struct Guide {
+pub(crate) struct Guide {
     pub field: Field,
     pub purpose: Purpose,
     pub profile: u16,
@@ -195,7 +195,7 @@ fn nearest_reached(field: &Field, point: Point) -> Option<(f64, Cell)> {
     best.map(|(distance, _, cell)| (distance, cell))
 }
 
-pub(super) fn errand(purpose: Purpose, profile: u16, size: u32) -> Option<Errand> {
+pub(crate) fn errand(purpose: Purpose, profile: u16, size: u32) -> Option<Errand> {
     let place = match purpose {
         Purpose::Game => return None,
         Purpose::Group { point } => (false, point.x.to_bits(), point.y.to_bits()),

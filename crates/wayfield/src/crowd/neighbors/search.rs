@@ -1,9 +1,9 @@
 //! Finding agents by where they are.
 
-use super::member::REMOVED;
-use super::roster::VACANT;
-use super::{AgentId, AgentView, Crowd};
 use crate::check;
+use crate::crowd::member::REMOVED;
+use crate::crowd::roster::VACANT;
+use crate::crowd::{AgentId, AgentView, Crowd};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::grid::Tags;

@@ -1,0 +1,8 @@
+//! Who is near whom.
+
+pub(super) mod body;
+pub(super) mod index;
+pub(super) mod nearby;
+mod search;
+
+pub use search::Search;

@@ -1,0 +1,22 @@
+//! The bits of [`Member::flags`](crate::crowd::member::Member::flags).
+
+/// `aim` is where the route ends.
+pub const AIMS_AT_GOAL: u16 = 1;
+/// The field said that the agent had arrived, when it was last asked.
+pub const ON_GOAL: u16 = 2;
+/// `walls` and `pace` are those of its cell, which is free.
+pub const KNOWS_WALLS: u16 = 4;
+/// It is so near its group's point that the group could not all stand nearer.
+pub const IN_PLACE: u16 = 8;
+pub const ARRIVED: u16 = 16;
+pub const GOT_STUCK: u16 = 32;
+/// `aim` is where the link started.
+pub const TOOK_LINK: u16 = 64;
+/// It has no route to its group's point.
+pub const STRANDED: u16 = 128;
+/// `aim` is the end of a link that a table said to take.
+pub const AIMS_BY_LINK: u16 = 256;
+/// Flags that become events at the end of the step.
+pub const PENDING_EVENTS: u16 = ARRIVED | GOT_STUCK | TOOK_LINK | STRANDED;
+/// Flags that a file holds. The rest are derived again.
+pub const SAVED: u16 = AIMS_AT_GOAL | ON_GOAL | IN_PLACE | GOT_STUCK | AIMS_BY_LINK;
