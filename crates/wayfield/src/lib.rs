@@ -23,6 +23,7 @@ mod grid;
 
 mod kernel;
 pub mod limits;
+mod line;
 #[cfg(doctest)]
 mod manual;
 mod reach;
@@ -44,7 +45,8 @@ pub use budget::Budget;
 pub use cost::{Diagonals, Flow, Passage, Profile};
 pub use error::{Error, FileProblem, GpuProblem, Result};
 pub use field::{
-    Destination, Explanation, Field, Goal, GoalId, Memory, Move, Step, Target, Update,
+    Destination, Explanation, Field, Goal, GoalId, Memory, Move, OnDemandField, Step, Target,
+    Update,
 };
 pub use geometry::{Cell, Point, Rect};
 pub use grid::{

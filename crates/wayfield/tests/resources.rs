@@ -99,7 +99,8 @@ fn a_field_reports_its_memory_and_stays_under_six_bytes_a_cell() {
     field.set_parallel(false);
     field.add_goal(Goal::at((5, 5))).unwrap();
     let held = measure(|| _ = field.update(&grid).unwrap()).bytes_current as usize;
-    let memory = field.memory();
+    let mut memory = field.memory();
+    memory.prepared += grid.prepared_bytes();
     assert!(
         held.abs_diff(memory.answer + memory.prepared) < held / 50,
         "{held} against {memory:?}"

@@ -1,9 +1,10 @@
 //! Where an agent can walk. Everything here is in cells.
 
-use crate::cost::{Passage, Profile};
+use crate::cost::{Diagonals, Passage, Profile};
 use crate::crowd::{AgentView, Placement};
 use crate::geometry::{Cell, Point, Rect};
 use crate::grid::{Grid, StructureId};
+use crate::line;
 
 /// The longest range, reach or spacing, in cells.
 pub(super) const FARTHEST: f64 = 1024.0;
@@ -62,25 +63,9 @@ impl Ground<'_> {
     /// The first place that is not open on the straight way of an agent's centre.
     pub fn first_obstacle(self, from: Point, to: Point) -> Option<Cell> {
         let overhang = f64::from(self.size - 1) / 2.0;
-        let (mut cell, last) = (self.cell_of(from), self.cell_of(to));
-        let way = [to.x - from.x, to.y - from.y];
-        let start = [from.x - overhang, from.y - overhang];
-        // The share of the way at which the line leaves a row or a column.
-        let leaves = |axis: usize, at: i32| {
-            (f64::from(at) + f64::from(u8::from(way[axis] > 0.0)) - start[axis]) / way[axis]
-        };
-        while cell != last {
-            let goes_across =
-                cell.y == last.y || (cell.x != last.x && leaves(0, cell.x) < leaves(1, cell.y));
-            cell = match goes_across {
-                true => cell.offset((last.x - cell.x).signum(), 0),
-                false => cell.offset(0, (last.y - cell.y).signum()),
-            };
-            if !self.is_open(cell) {
-                return Some(cell);
-            }
-        }
-        None
+        let [from, to] = [from, to].map(|point| Point::new(point.x - overhang, point.y - overhang));
+        let is_open = |before, cell| before == cell || self.is_open(cell);
+        line::walk((from, to), Diagonals::Strict, is_open, |_, _| ()).err()
     }
 
     /// A way that is longer than any range is not looked along.

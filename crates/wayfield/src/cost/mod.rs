@@ -1,15 +1,20 @@
 //! What moves cost: profiles, and the costs prepared from them for the solver.
 
+mod cache;
 mod footing;
+mod links;
 mod prepare;
 mod profile;
+mod reader;
 mod tile_costs;
 mod window;
 
 pub use profile::{Diagonals, Passage, Profile};
 
+pub(crate) use links::{Hop, hops};
 pub(crate) use prepare::Preparer;
-pub(crate) use tile_costs::{Kind, TileCosts};
+pub(crate) use reader::{TileReader, within};
+pub(crate) use tile_costs::{Kind, SharedTile, TileCosts};
 pub(crate) use window::{Covered, Rules};
 
 /// Which way the agents of a field travel. It matters where a move costs more than its reverse.

@@ -1,7 +1,7 @@
 //! Turning a window of the grid into one tile's moves.
 
-use super::tile_costs::{Allowed, Kind, PLANE, RING_SIDE, TileCosts};
-use super::window::{Covered, Rules, Window};
+use super::tile_costs::{Allowed, Kind, PLANE, RING_SIDE, SharedTile, TileCosts};
+use super::window::{Covered, Rules, Steps, Window};
 use super::{Diagonals, Flow};
 use crate::geometry::direction::{
     EAST, NORTH, OFFSETS, SOUTH, SOUTH_EAST, WEST, is_diagonal, opposite,
@@ -10,6 +10,15 @@ use crate::geometry::tile::{SIDE, TileBits, TilePos};
 use crate::grid::Grid;
 use crate::units;
 use std::array::from_fn;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// The replaced tiles whose memory is kept, so that a frame of edits allocates nothing.
+const MOST_RETIRED: usize = 256;
+/// The oldest of them that are tried; a reader that is behind may still hold one.
+const RETIRED_TRIED: usize = 8;
+/// The open tiles that are kept, each of another price.
+const MOST_OPEN: usize = 16;
 
 /// Bit `x` of row `y`, over a tile and the ring round it.
 type RingBits = [u32; RING_SIDE];
@@ -24,12 +33,13 @@ impl Window {
 /// Scratch space for preparing tiles.
 pub(crate) struct Preparer {
     window: Box<Window>,
-    costs: TileCosts,
+    open: Vec<SharedTile>,
+    retired: VecDeque<SharedTile>,
 }
 
 impl Default for Preparer {
     fn default() -> Self {
-        Self { window: Box::new(Window::new()), costs: TileCosts::default() }
+        Self { window: Box::new(Window::new()), open: Vec::new(), retired: VecDeque::new() }
     }
 }
 
@@ -42,50 +52,105 @@ impl Preparer {
             let near = pos.offset(place % 3 - 1, place / 3 - 1);
             near.mark(grid.bounds().unwrap_or(near.rect()), bits);
         }
-        self.window.read(grid, rules, pos, &covered);
+        self.window.read(grid, rules, pos, &covered, None);
         seen_toward(&self.window.standable(), (0, 0))
     }
-    /// The moves of the tile at `pos`. Cells that are not `covered` count as walls.
-    pub fn prepare(
+
+    /// The moves of the tile at `pos`. Cells that are not `covered` count as walls. `known` is the
+    /// tile as it was, if only prices have changed since.
+    pub(super) fn prepare(
         &mut self,
         grid: &Grid,
         rules: &Rules,
         pos: TilePos,
         covered: &Covered,
-    ) -> &TileCosts {
-        let Self { window, costs } = self;
-        window.read(grid, rules, pos, covered);
+        known: Option<&TileCosts>,
+    ) -> SharedTile {
+        self.window.read(grid, rules, pos, covered, known);
+        let window = &self.window;
+        let one_price =
+            window.only_steps.filter(|_| window.built.is_empty() && !window.has_penalties);
         let standable = window.standable();
-        costs.standable = seen_toward(&standable, (0, 0));
-        costs.avoided =
-            seen_toward(&from_fn(|y| (window.avoided[y] & !window.walls[y]) as u32), (0, 0));
-        costs.planes.clear();
-        costs.is_corridors = false;
-        (costs.kind, costs.steps, costs.dearest, costs.starts) = (Kind::Solid, [0; 2], 0, [0; 8]);
-        if costs.standable == [0; SIDE] {
-            return costs;
+        let (own, avoided) = known.map_or_else(
+            || {
+                let avoided = from_fn(|y| (window.avoided[y] & !window.walls[y]) as u32);
+                (seen_toward(&standable, (0, 0)), seen_toward(&avoided, (0, 0)))
+            },
+            |known| (known.standable, known.avoided),
+        );
+        let is_open = match known {
+            Some(known) => known.allowed == Allowed::ALL,
+            None => {
+                standable == [RING_ROW; RING_SIDE]
+                    && rules.profile.get_diagonals() != Diagonals::None
+            }
+        };
+        match one_price {
+            _ if [own, avoided] == [[0; SIDE]; 2] => return SharedTile::default(),
+            Some(steps) if is_open => return self.open_tile(steps),
+            _ => {}
         }
 
-        // For each direction, the positions from which a move that way enters a structure.
-        let mut enters = [[0; RING_SIDE]; 8];
-        match window.only_steps.filter(|_| window.built.is_empty() && !window.has_penalties) {
-            Some(steps) => {
-                (costs.kind, costs.steps, costs.dearest) = (Kind::Plain, steps, steps[1])
+        let mut tile = self.spare();
+        let Some(costs) = Arc::get_mut(&mut tile) else { return SharedTile::default() };
+        let (window, mut planes) = (&mut self.window, std::mem::take(&mut costs.planes));
+        planes.clear();
+        let only_terrain_steps = window.only_steps;
+        *costs =
+            TileCosts { planes, standable: own, avoided, only_terrain_steps, ..TileCosts::SOLID };
+        if own != [0; SIDE] {
+            // For each direction, the positions from which a move that way enters a structure.
+            let mut enters = [[0; RING_SIDE]; 8];
+            match one_price {
+                Some(steps) => {
+                    (costs.kind, costs.steps, costs.dearest) = (Kind::Plain, steps, steps[1])
+                }
+                None => weigh_moves(window, rules, &mut enters, costs),
             }
-            None => weigh_moves(window, rules, &mut enters, costs),
+            if let Some(known) = known {
+                costs.allowed.clone_from(&known.allowed);
+            } else {
+                let enters = (!window.built.is_empty()).then_some(&enters);
+                allow_moves(&standable, enters, rules, &mut costs.allowed.by_row);
+                costs.allowed.by_column = transposed(&costs.allowed.by_row);
+            }
+            costs.is_corridors =
+                costs.kind == Kind::Plain && is_corridors(&costs.allowed.by_row, &own);
         }
-        let has_diagonals = rules.profile.get_diagonals() != Diagonals::None;
-        if costs.kind == Kind::Plain && has_diagonals && standable == [RING_ROW; RING_SIDE] {
-            costs.kind = Kind::Open;
-            return costs;
+        SharedTile(Some(tile))
+    }
+
+    /// Keeps the memory of a tile that was replaced.
+    pub(super) fn retire(&mut self, tile: SharedTile) {
+        if tile.bytes() > 0 {
+            self.retired.drain(..(self.retired.len() + 1).saturating_sub(MOST_RETIRED));
+            self.retired.push_back(tile);
         }
-        let allowed = costs.allowed.get_or_insert_with(|| Box::new(Allowed::NONE));
-        let enters = (!window.built.is_empty()).then_some(&enters);
-        allow_moves(&standable, enters, rules, &mut allowed.by_row);
-        allowed.by_column = transposed(&allowed.by_row);
-        costs.is_corridors =
-            costs.kind == Kind::Plain && is_corridors(&allowed.by_row, &costs.standable);
-        costs
+    }
+
+    /// Memory for a tile, which nobody else holds.
+    fn spare(&mut self) -> Arc<TileCosts> {
+        let free = self.retired.iter().take(RETIRED_TRIED).position(SharedTile::is_unshared);
+        let spare = self.retired.remove(free.unwrap_or(0)).filter(|_| free.is_some());
+        spare.and_then(|tile| tile.0).unwrap_or_else(|| Arc::new(TileCosts::SOLID))
+    }
+
+    fn open_tile(&mut self, steps: Steps) -> SharedTile {
+        if let Some(known) = self.open.iter().find(|tile| tile.steps == steps) {
+            return known.clone();
+        }
+        let tile = SharedTile(Some(Arc::new(TileCosts {
+            kind: Kind::Open,
+            steps,
+            dearest: steps[1],
+            allowed: Allowed::ALL,
+            standable: [!0; SIDE],
+            only_terrain_steps: Some(steps),
+            ..TileCosts::SOLID
+        })));
+        self.open.truncate(MOST_OPEN - 1);
+        self.open.push(tile.clone());
+        tile
     }
 }
 
@@ -158,7 +223,9 @@ fn weigh_moves(
     costs: &mut TileCosts,
 ) {
     let per_move = window.has_thick && !window.built.is_empty();
-    for plane in 0..if per_move { 8 } else { 2 } {
+    let planes = if per_move { 8 } else { 2 };
+    costs.planes.reserve_exact(planes * PLANE);
+    for plane in 0..planes {
         let length = if per_move { usize::from(is_diagonal(plane)) } else { plane };
         for y in 0..RING_SIDE {
             let mut row: [u32; RING_SIDE] = match window.only_steps {

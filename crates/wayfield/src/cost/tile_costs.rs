@@ -3,10 +3,13 @@
 //! A cell *draws* its cost from a neighbour: the neighbour's cost plus the move between the two.
 //! In an inward field that is the move to the neighbour, in an outward field the move from it.
 
+use super::window::Steps;
 use crate::geometry::direction::is_diagonal;
 use crate::geometry::tile::{SIDE, TileBits, has_bit};
 use crate::simd::prefetch;
 use crate::units::NEVER;
+use std::ops::Deref;
+use std::sync::Arc;
 
 /// A plane of weights covers the tile and the ring of cells round it.
 pub(super) const RING_SIDE: usize = SIDE + 2;
@@ -29,7 +32,6 @@ pub(crate) enum Kind {
 
 /// For each direction, the cells that may draw from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(align(32))]
 pub(crate) struct Allowed {
     /// Bit `x` of word `y`.
     pub by_row: [TileBits; 8],
@@ -54,7 +56,7 @@ impl<'a> Plane<'a> {
 }
 
 /// What a visit reads comes first, so that it shares a cache line.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 #[repr(C)]
 pub(crate) struct TileCosts {
     pub kind: Kind,
@@ -64,25 +66,35 @@ pub(crate) struct TileCosts {
     pub steps: [u32; 2],
     /// The dearest move.
     pub dearest: u32,
-    /// Means nothing in a solid or open tile, where it is only kept for reuse.
-    pub(super) allowed: Option<Box<Allowed>>,
     /// Two planes (straight, diagonal) if a price depends on the cell entered alone, else eight.
     pub(super) planes: Vec<u32>,
     /// For each direction, where the first cell's weight is in `planes`.
     pub(super) starts: [u16; 8],
+    pub(super) allowed: Allowed,
     pub standable: TileBits,
     /// Cells that only avoided terrain keeps from being standable.
     pub avoided: TileBits,
+    /// What the terrain alone charges for a step, if that is the same everywhere.
+    pub(super) only_terrain_steps: Option<Steps>,
 }
 
 impl TileCosts {
+    pub(super) const SOLID: Self = Self {
+        kind: Kind::Solid,
+        is_corridors: false,
+        steps: [0; 2],
+        dearest: 0,
+        planes: Vec::new(),
+        starts: [0; 8],
+        allowed: Allowed::NONE,
+        standable: [0; SIDE],
+        avoided: [0; SIDE],
+        only_terrain_steps: None,
+    };
+
     #[inline(always)]
     pub fn allowed(&self) -> &Allowed {
-        match (self.kind, &self.allowed) {
-            (Kind::Open, _) => &Allowed::ALL,
-            (Kind::Solid, _) | (_, None) => &Allowed::NONE,
-            (_, Some(allowed)) => allowed,
-        }
+        &self.allowed
     }
 
     /// In a weighted tile, what its cells pay to draw from `direction`, where that is allowed.
@@ -108,13 +120,9 @@ impl TileCosts {
     #[inline(always)]
     pub fn prefetch(&self) {
         if self.kind != Kind::Open {
-            prefetch(self.allowed());
+            prefetch(&self.allowed);
             self.planes.iter().step_by(16).for_each(prefetch);
         }
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.allowed.as_deref().map_or(0, size_of_val) + self.planes.capacity() * size_of::<u32>()
     }
 }
 
@@ -127,22 +135,35 @@ impl PartialEq for TileCosts {
     }
 }
 
-impl Clone for TileCosts {
-    fn clone(&self) -> Self {
-        let mut clone = Self::default();
-        clone.clone_from(self);
-        clone
+/// A prepared tile as its readers hold it. The default is solid, and takes no memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SharedTile(pub(super) Option<Arc<TileCosts>>);
+
+impl SharedTile {
+    /// Its memory. Open tiles of one price are all one value, which is not counted.
+    pub fn bytes(&self) -> usize {
+        let own = self.0.as_deref().filter(|tile| tile.kind != Kind::Open);
+        own.map_or(0, |tile| size_of_val(tile) + tile.planes.capacity() * size_of::<u32>())
     }
 
-    /// Reuses this tile's memory, and takes only as much more as is in use.
-    fn clone_from(&mut self, source: &Self) {
-        let (mut allowed, mut planes) = (self.allowed.take(), std::mem::take(&mut self.planes));
-        if matches!(source.kind, Kind::Plain | Kind::Weighted) {
-            allowed.clone_from(&source.allowed);
-        }
-        planes.clear();
-        planes.reserve_exact(source.planes.len());
-        planes.extend_from_slice(&source.planes);
-        *self = Self { allowed, planes, ..*source };
+    /// Whether it has memory that nobody else holds.
+    pub(super) fn is_unshared(&self) -> bool {
+        self.0.as_ref().is_some_and(|tile| Arc::strong_count(tile) == 1)
+    }
+}
+
+impl Deref for SharedTile {
+    type Target = TileCosts;
+
+    #[inline(always)]
+    fn deref(&self) -> &TileCosts {
+        static SOLID: TileCosts = TileCosts::SOLID;
+        self.0.as_deref().unwrap_or(&SOLID)
+    }
+}
+
+impl PartialEq for SharedTile {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(&**self, &**other) || **self == **other
     }
 }

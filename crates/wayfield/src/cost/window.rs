@@ -1,8 +1,9 @@
 //! Reading the part of the grid that one tile's moves depend on.
 
 use super::footing::weigh;
-use super::tile_costs::RING_SIDE;
+use super::tile_costs::{RING_SIDE, TileCosts};
 use super::{Flow, Profile};
+use crate::geometry::Rect;
 use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos};
 use crate::grid::{Grid, GridTile, Palette, Terrain, VACANT};
 use crate::limits::MAX_AGENT_SIZE;
@@ -31,7 +32,7 @@ pub(crate) struct Rules {
 }
 
 /// The price of a straight and of a diagonal step.
-type Steps = [u32; 2];
+pub(super) type Steps = [u32; 2];
 /// No step is free, so these cannot be mistaken for prices, and they lose to any in a maximum.
 const WALL: Steps = [0, 0];
 const AVOIDED: Steps = [0, 1];
@@ -55,9 +56,27 @@ impl Rules {
         self.profile.footprint(Default::default()).width()
     }
 
+    /// The positions whose moves may change when the cells of `area` do.
+    pub fn positions_affected_by(&self, area: Rect) -> Rect {
+        area.extended(self.size(), 1)
+    }
+
+    /// The lowest price of a straight and of a diagonal step on the terrain that a grid holds.
+    pub fn cheapest_on(&self, grid: &Grid) -> Steps {
+        let priced = grid.terrain_kinds().map(|kind| self.steps(kind)).filter(|steps| steps[0] > 0);
+        priced.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or([1; 2])
+    }
+
     #[inline]
     fn steps(&self, terrain: Terrain) -> Steps {
         self.steps[usize::from(terrain.kind()).min(self.steps.len() - 1)]
+    }
+}
+
+/// Two rules that are one value are equal, even if their profile holds a NaN.
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.flow, &self.profile) == (other.flow, &other.profile)
     }
 }
 
@@ -132,7 +151,16 @@ impl Window {
         }
     }
 
-    pub fn read(&mut self, grid: &Grid, rules: &Rules, pos: TilePos, covered: &Covered) {
+    /// `known` is the tile as it was, if only prices have changed since. The walls are then not read,
+    /// and mean nothing.
+    pub fn read(
+        &mut self,
+        grid: &Grid,
+        rules: &Rules,
+        pos: TilePos,
+        covered: &Covered,
+        known: Option<&TileCosts>,
+    ) {
         let size = rules.size() as usize;
         self.side = RING_SIDE + size - 1;
         self.built.clear();
@@ -141,7 +169,10 @@ impl Window {
         for (tile, place) in tiles.as_flattened_mut().iter_mut().zip(0..) {
             *tile = grid.tile(pos.offset(place % 3 - 1, place / 3 - 1));
         }
-        self.only_steps = self.read_one_price(&tiles, grid.background(), rules, covered);
+        self.only_steps = match known {
+            Some(known) => known.only_terrain_steps,
+            None => self.read_one_price(&tiles, grid.background(), rules, covered),
+        };
         if self.only_steps.is_none() {
             self.avoided.fill(0);
             self.wall_off_all_but(covered);

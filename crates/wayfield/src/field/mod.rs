@@ -12,6 +12,7 @@ mod goal;
 mod handoff;
 mod index;
 mod lookup;
+mod on_demand;
 mod ranking;
 mod request;
 mod save;
@@ -27,6 +28,7 @@ mod way_out;
 pub use explain::Explanation;
 pub use export::Memory;
 pub use goal::{Destination, Goal, GoalId, Target};
+pub use on_demand::OnDemandField;
 pub use step::{Move, Step};
 pub use update::Update;
 

@@ -95,7 +95,7 @@ impl Field {
 }
 
 fn is_same(a: &Grid, b: &Grid, mut layers: impl Iterator<Item = Layer>) -> bool {
-    a.journal().revision() == b.journal().revision()
+    a.revision() == b.revision()
         && layers.all(|layer| a.layer_revision(layer) == b.layer_revision(layer))
 }
 

@@ -2,7 +2,7 @@
 
 use super::request::Inputs;
 use super::{Destination, GoalId};
-use crate::cost::{Flow, TileCosts};
+use crate::cost::{Flow, SharedTile};
 use crate::geometry::tile::{TileBits, TilePos, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Link;
@@ -10,8 +10,7 @@ use crate::kernel::{CostTile, NO_COSTS};
 use crate::store::Item;
 use crate::units::{self, NEVER};
 
-/// A tile's place in a field's arrays.
-pub(super) type Slot = u32;
+pub(super) use crate::search::Slot;
 pub(super) const NO_SLOT: Slot = Slot::MAX;
 
 /// What a visit reads comes first.
@@ -21,7 +20,7 @@ pub(super) struct Site {
     /// The neighbouring tiles, by direction.
     pub around: [Slot; 8],
     pub hops: Option<Box<Hops>>,
-    pub costs: TileCosts,
+    pub costs: SharedTile,
     pub seeds: Option<Box<Seeds>>,
     pub pos: TilePos,
     /// No cell is covered in a slot that is free.
@@ -93,7 +92,7 @@ impl Site {
 
     pub fn heap_bytes(&self) -> usize {
         let seeds = self.seeds.as_deref().map_or(0, |s| size_of_val(s) + size_of_val(&s.goals[..]));
-        self.costs.heap_bytes() + seeds + size_of_val(self.draws()) + size_of_val(self.feeds())
+        self.costs.bytes() + seeds + size_of_val(self.draws()) + size_of_val(self.feeds())
     }
 }
 
@@ -110,9 +109,14 @@ impl Default for Seeds {
 }
 
 impl Seeds {
-    /// Reads the goals of a tile whose moves are prepared. Returns whether it has any.
-    pub fn read(&mut self, Inputs { grid, request }: Inputs<'_>, site: &Site) -> bool {
-        let (tile, overhang) = (site.pos.rect(), request.rules.size() - 1);
+    /// Reads the goals of a tile. Returns whether it has any.
+    pub fn read(
+        &mut self,
+        Inputs { grid, request }: Inputs<'_>,
+        pos: TilePos,
+        standable: &TileBits,
+    ) -> bool {
+        let (tile, overhang) = (pos.rect(), request.rules.size() - 1);
         let touches = |area: Rect| area.intersection(tile.extended(0, overhang)).is_some();
         let goals = &mut self.goals;
         goals.clear();
@@ -140,7 +144,7 @@ impl Seeds {
         goals.sort_unstable();
         self.costs = NO_COSTS.clone();
         let mut lower = |cell: Cell, cost: u32| {
-            if has_bit(&site.costs.standable, index_in_tile(cell)) {
+            if has_bit(standable, index_in_tile(cell)) {
                 let best = self.costs.at_mut(index_in_tile(cell));
                 *best = cost.min(*best);
             }

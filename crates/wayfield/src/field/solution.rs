@@ -7,7 +7,7 @@ use super::site::{NO_SLOT, Site, Slot};
 use crate::geometry::direction::{OFFSETS, opposite};
 use crate::geometry::tile::{TileBits, TilePos, index_in_tile};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, Layer};
+use crate::grid::Seen;
 use crate::kernel::{CostTile, Improved, MoveTile, NO_COSTS, Ring};
 use crate::simd::prefetch;
 use crate::store::{Revision, Tree};
@@ -30,8 +30,7 @@ pub(super) struct Solution {
     pub starts: Vec<CostTile>,
     pub free: Vec<Slot>,
     pub basis: Basis,
-    /// The revision of each penalty layer that the profile names.
-    pub layers: Vec<(Layer, Revision)>,
+    pub seen: Seen,
     /// The slots that the last update wrote to. A fresh solve writes to the others too.
     pub touched: Vec<Slot>,
     /// The tiles whose answers it changed; after a fresh solve, only those that it dropped.
@@ -43,7 +42,6 @@ pub(super) struct Solution {
 pub(super) struct Basis {
     /// Counts finished updates; 0 before the first.
     pub serial: u64,
-    pub grid: Revision,
     pub request: Revision,
     pub bounds: Option<Rect>,
     pub coverage: Coverage,
@@ -68,7 +66,6 @@ impl Default for Basis {
     fn default() -> Self {
         Self {
             serial: 0,
-            grid: Revision::default(),
             request: Revision::default(),
             bounds: None,
             coverage: Coverage::Whole(Rect::default()),
@@ -200,13 +197,8 @@ impl Solution {
         }
     }
 
-    pub fn is_for_grid(&self, grid: &Grid) -> bool {
-        self.basis.grid == grid.journal().revision()
-            && self.layers.iter().all(|&(layer, seen)| seen == grid.layer_revision(layer))
-    }
-
     pub fn is_for(&self, inputs: Inputs<'_>) -> bool {
-        self.basis.request == inputs.request.journal.revision() && self.is_for_grid(inputs.grid)
+        self.basis.request == inputs.request.journal.revision() && self.seen.is_current(inputs.grid)
     }
 
     /// A cell's slot and its place there.

@@ -4,11 +4,12 @@ use super::Field;
 use crate::check;
 use crate::cost::{Diagonals, Flow, Passage};
 use crate::error::Result;
-use crate::geometry::{Cell, Point, Rect};
+use crate::geometry::{Cell, Point};
 use crate::grid::Grid;
 use crate::limits::MAX_AGENT_SIZE;
-use crate::sight::trace::{Pass, check_line, first_hit, span_in};
-use crate::units::{self, NEVER};
+use crate::line;
+use crate::sight::trace::check_line;
+use crate::units::NEVER;
 
 impl Field {
     /// Whether a disc can walk straight from `from` to `to`, and lose nothing by it.
@@ -63,70 +64,18 @@ impl Field {
             !profile.cell_is_passable(grid, cell) || grid.occupant(cell).is_some_and(in_the_way)
         };
         let slips = profile.get_diagonals() == Diagonals::Always;
-        first_hit(from, to, |pass| pass.is_barred(slips, is_solid)).is_none()
-            && !cells_near(from, to, radius)
-                .any(|cell| is_solid(cell) && distance(cell, from, to) < radius)
+        let corners = if slips { Diagonals::Always } else { Diagonals::Loose };
+        line::walk((from, to), corners, |_, cell| !is_solid(cell), |_, _| ()).is_ok()
+            && !line::touches((from, to), radius, is_solid)
     }
 
     /// In units, less the rounding that the field's steps may have gained. The line is that of the
     /// agent's first cell, and is stretched to run between the centres that the field's costs are for.
     fn straight_cost(&self, grid: &Grid, from: Point, to: Point) -> Option<f64> {
         let profile = self.profile();
-        let (mut step, mut entries, mut last) = (0.0, 0, from.cell());
-        let mut enter = |cell: Cell| {
-            if cell != last {
-                entries = units::add(entries, profile.penalty_units(grid, cell));
-                profile.for_each_entered(grid, (last, cell), |_, _, cost| {
-                    entries = units::add(entries, cost)
-                });
-                last = cell;
-            }
-        };
-        let barred = first_hit(from, to, |pass| {
-            let priced = |cell| Some((cell, profile.step_onto(grid, cell)?));
-            let walked = match pass {
-                Pass::Through(cell) => priced(cell),
-                Pass::Along([cell, other]) => priced(cell).or_else(|| priced(other)),
-                Pass::Between(_) => return false,
-            };
-            let Some((cell, price)) = walked else { return true };
-            let (enters, leaves) = span_in(cell, from, to);
-            step += f64::from(price) * (leaves - enters);
-            enter(cell);
-            false
-        });
-        enter(to.cell());
+        let is_walked = |_, cell| profile.step_onto(grid, cell).is_some();
+        let price = line::price((grid, profile), (from, to), Diagonals::Always, is_walked)?;
         let length = profile.length_between(from.cell(), to.cell());
-        barred.is_none().then(|| (step - 0.5) * length + f64::from(entries))
+        Some((price.mean_step - 0.5) * length + f64::from(price.entries))
     }
-}
-
-/// At least the cells within `radius` of the line.
-fn cells_near(from: Point, to: Point, radius: f64) -> impl Iterator<Item = Cell> {
-    let rows =
-        (from.y.min(to.y) - radius).floor() as i32..=(from.y.max(to.y) + radius).floor() as i32;
-    rows.flat_map(move |y| {
-        let x_at =
-            |y: f64| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
-        let band = [f64::from(y) - radius, f64::from(y) + 1.0 + radius];
-        let [a, b] = if from.y == to.y { [from.x, to.x] } else { band.map(x_at) };
-        ((a.min(b) - radius).floor() as i32..=(a.max(b) + radius).floor() as i32)
-            .map(move |x| Cell::new(x, y))
-    })
-}
-
-/// From a cell to a line that does not pass through it.
-fn distance(cell: Cell, from: Point, to: Point) -> f64 {
-    let (dx, dy) = (to.x - from.x, to.y - from.y);
-    let from_corner = |corner: Cell| {
-        let (x, y) = (f64::from(corner.x) - from.x, f64::from(corner.y) - from.y);
-        let share = if from == to {
-            0.0
-        } else {
-            ((x * dx + y * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0)
-        };
-        Point::new(x, y).distance((dx * share, dy * share))
-    };
-    let from_ends = [from, to].map(|end| Rect::from(cell).distance(end));
-    Rect::new(cell, 2, 2).cells().map(from_corner).chain(from_ends).fold(f64::INFINITY, f64::min)
 }

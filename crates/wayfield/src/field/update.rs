@@ -119,7 +119,7 @@ impl Field {
     /// Differs from one answer to the next.
     pub(crate) fn answer_mark(&self) -> AnswerMark {
         let basis = &self.published.basis;
-        (basis.serial, basis.grid, basis.request)
+        (basis.serial, self.published.seen.revision(), basis.request)
     }
 
     /// In lockstep, budgeted and background updates show nothing until

@@ -8,6 +8,7 @@ mod links;
 mod palette;
 mod penalties;
 mod save;
+mod seen;
 mod structure;
 mod structures;
 mod terrain;
@@ -19,13 +20,14 @@ pub use links::{Link, LinkId};
 pub use structure::{Structure, StructureId};
 
 pub(crate) use palette::Palette;
+pub(crate) use seen::Seen;
 
 use crate::check;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::geometry::tile::{AREA, TilePos};
 use crate::limits::MAX_SIDE;
-use crate::store::{Journal, Slab, TileMap, Tree};
+use crate::store::{Derived, Journal, Revision, Slab, TileMap, Tree};
 use std::fmt;
 use std::sync::Arc;
 
@@ -55,7 +57,10 @@ pub struct Grid {
     links: links::Links,
     /// By the layer's number.
     layers: Arc<Vec<penalties::Penalties>>,
+    /// For each kind of terrain but the background, the cells that have it.
+    terrain_counts: Arc<Vec<u64>>,
     journal: Journal<Edit>,
+    derived: Derived,
 }
 
 /// The cells of one tile. Those off the map hold the background.
@@ -75,6 +80,8 @@ pub(crate) struct Edit {
     pub area: Rect,
     /// The tags that appeared in the area, or vanished from it.
     pub moved_tags: Tags,
+    /// False if it changed only what entering or staying costs, and not where anyone can go.
+    pub moves_walls: bool,
 }
 
 impl Grid {
@@ -112,7 +119,9 @@ impl Grid {
             tagged: Arc::default(),
             links: links::Links::default(),
             layers: Arc::default(),
+            terrain_counts: Arc::default(),
             journal: Journal::unique(),
+            derived: Derived::default(),
         }
     }
 
@@ -138,12 +147,27 @@ impl Grid {
         self.tiles.get(pos)
     }
 
+    /// The state of the map, layers apart.
+    pub(crate) fn revision(&self) -> Revision {
+        self.journal.revision()
+    }
+
     pub(crate) fn journal(&self) -> &Journal<Edit> {
         &self.journal
     }
 
+    /// What readers have worked out from this grid.
+    pub(crate) fn derived(&self) -> &Derived {
+        &self.derived
+    }
+
     fn record(&mut self, area: Rect, moved_tags: Tags) {
-        self.journal.record(Edit { area, moved_tags });
+        self.record_edit(Edit { area, moved_tags, moves_walls: true });
+    }
+
+    fn record_edit(&mut self, edit: Edit) {
+        self.derived.detach();
+        self.journal.record(edit);
     }
 
     /// Changes a tile, and frees it if only the background is left.

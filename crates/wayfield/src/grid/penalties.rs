@@ -74,7 +74,7 @@ impl Grid {
     }
 
     /// `None` for a layer that was never edited, which is at the default revision.
-    pub(crate) fn penalty_journal(&self, layer: Layer) -> Option<&Journal<Rect>> {
+    pub(super) fn penalty_journal(&self, layer: Layer) -> Option<&Journal<Rect>> {
         self.layers.get(usize::from(layer.number())).map(|layer| &layer.journal)
     }
 
@@ -95,6 +95,7 @@ impl Grid {
     }
 
     fn layer_mut(&mut self, layer: Layer) -> &mut Penalties {
+        self.derived.detach();
         let (layers, number) = (Arc::make_mut(&mut self.layers), usize::from(layer.number()));
         if layers.len() <= number {
             layers.resize(number + 1, Penalties::default());

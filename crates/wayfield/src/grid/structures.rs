@@ -1,6 +1,6 @@
 //! Placing, changing and removing structures.
 
-use super::{Grid, Structure, StructureId, Tags, VACANT};
+use super::{Edit, Grid, Structure, StructureId, Tags, VACANT};
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
 use crate::geometry::tile::{AREA, TilePos, index_in_tile, tile_parts};
@@ -59,7 +59,7 @@ impl Grid {
             self.file_by_tag(&new, id.0, Tree::insert);
         }
         let moved_tags = if retags { old.get_tags() | new.get_tags() } else { Tags::NONE };
-        self.record(new.bounds(), moved_tags);
+        self.record_edit(Edit { area: new.bounds(), moved_tags, moves_walls: retags });
         *self.structures.get_mut(id.0).ok_or(STALE)? = new;
         Ok(())
     }

@@ -5,6 +5,7 @@ use crate::check;
 use crate::error::Result;
 use crate::geometry::tile::{AREA, SIDE, TilePos, index_in_tile, tile_parts};
 use crate::geometry::{Cell, Rect};
+use std::sync::Arc;
 
 impl Grid {
     /// The terrain of a cell; `None` off the map.
@@ -64,9 +65,27 @@ impl Grid {
                 }
             }
             if new != old {
+                self.count_terrain(&old, &new);
                 self.edit_tile(pos, |tile| (tile.terrain, tile.palette) = (new, Palette::of(&new)));
             }
         }
         Ok(())
+    }
+
+    /// The background, and every other kind of terrain that some cell has.
+    pub(crate) fn terrain_kinds(&self) -> impl Iterator<Item = Terrain> {
+        let counted = (0..=u16::MAX).zip(&*self.terrain_counts).filter(|(_, cells)| **cells > 0);
+        counted.map(|(kind, _)| Terrain::new(kind)).chain([self.background])
+    }
+
+    fn count_terrain(&mut self, old: &[Terrain; AREA], new: &[Terrain; AREA]) {
+        let counts = Arc::make_mut(&mut self.terrain_counts);
+        for (cells, sign) in [(new, 1), (old, -1)] {
+            for run in cells.chunk_by(|a, b| a == b).filter(|run| run[0] != self.background) {
+                let kind = usize::from(run[0].kind());
+                counts.resize(counts.len().max(kind + 1), 0);
+                counts[kind] = counts[kind].wrapping_add_signed(sign * run.len() as i64);
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Carrying costs over a tile's border.
 
-use super::CostTile;
 use super::weights::{lacks, step};
+use super::{CostTile, Ring};
 use crate::cost::{Kind, TileCosts};
 use crate::geometry::direction::*;
 use crate::geometry::tile::{AREA, SIDE, TileBits};
@@ -136,4 +136,41 @@ pub(crate) fn take_offers<S: Simd>(tile: &mut CostTile, side: usize, offers: S::
     }
     let kept = new.eq(old);
     Improved { lowest: new.or(kept).lowest(), highest: new.and(kept.not()).highest() }
+}
+
+/// What the border of a tile can draw from all its neighbours.
+pub(crate) struct Inflow<S: Simd> {
+    sides: [S::Wide; 4],
+    corners: [u32; 4],
+}
+
+impl<S: Simd> Inflow<S> {
+    #[inline(always)]
+    pub fn of(ring: &Ring<'_>, costs: &TileCosts, cap: u32) -> Self {
+        let mut inflow = Self { sides: [Row::splat(NEVER); 4], corners: [NEVER; 4] };
+        for side in 0..4 {
+            let beyond = edge::<S>(ring.around[side], opposite(side));
+            inflow.sides[side] = offers::<S>(costs, side, beyond, cap);
+            let corner = SOUTH_EAST + side;
+            let beyond = ring.around[corner].at(corner_index(opposite(corner)));
+            let offer = beyond.saturating_add(costs.weight(corner, corner_index(corner)));
+            inflow.corners[side] = if offer <= cap { offer } else { NEVER };
+        }
+        inflow
+    }
+
+    #[inline(always)]
+    pub fn is_none(&self) -> bool {
+        let [east, west, south, north] = self.sides;
+        east.and(west).and(south).and(north).not().is_zero() && self.corners == [NEVER; 4]
+    }
+
+    #[inline(always)]
+    pub fn lower(&self, tile: &mut CostTile) {
+        for side in 0..4 {
+            take_offers::<S>(tile, side, self.sides[side]);
+            let corner = tile.at_mut(corner_index(SOUTH_EAST + side));
+            *corner = self.corners[side].min(*corner);
+        }
+    }
 }

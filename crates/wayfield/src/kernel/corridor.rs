@@ -9,7 +9,7 @@ use crate::geometry::tile::{AREA, SIDE};
 use crate::simd::{Row, Simd};
 
 /// Scratch space, and what a walk leaves behind.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Walk {
     /// Cells to go on from, each with the directions that are left to try.
     open: Vec<(u8, u8)>,

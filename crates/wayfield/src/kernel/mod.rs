@@ -9,12 +9,12 @@ mod support;
 mod sweep;
 mod weights;
 
-pub(crate) use border::{Improved, capped, corner_index, edge, offers, take_offers};
+pub(crate) use border::{Improved, Inflow, capped, corner_index, edge, offers, take_offers};
 pub(crate) use corridor::Walk;
 pub(crate) use moves::{MoveTile, best_moves, best_moves_by};
 pub(crate) use relax::{Scratch, Sides, relax};
 pub(crate) use ring::Ring;
-pub(crate) use support::{erase, unsupported};
+pub(crate) use support::{erase, sides_touched, unsupported};
 
 use crate::geometry::tile::{AREA, SIDE};
 use crate::units::NEVER;
@@ -40,6 +40,14 @@ impl CostTile {
             (lowest, above_highest) = (lowest.min(cost), cost.wrapping_add(1).max(above_highest));
         }
         Improved { lowest, highest: above_highest.saturating_sub(1) }
+    }
+
+    /// Lowers each cost to that in `other`, unless that is past `cap`.
+    #[inline(always)]
+    pub fn lower_to(&mut self, other: &Self, cap: u32) {
+        for (cost, &offer) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *cost = if offer <= cap { offer.min(*cost) } else { *cost };
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,8 @@ use super::CostTile;
 use super::ring::{Ring, at_least, toward, with_sides};
 use super::weights::lacks;
 use crate::cost::TileCosts;
-use crate::geometry::tile::TileBits;
+use crate::geometry::direction::OFFSETS;
+use crate::geometry::tile::{SIDE, TileBits};
 use crate::simd::{Row, Simd};
 use crate::units::NEVER;
 
@@ -48,4 +49,14 @@ pub(crate) fn erase<S: Simd>(tile: &mut CostTile, lost: &TileBits) -> u32 {
         *stored = row.add(row.not().and(kept.not())).lanes();
     }
     lowest.lowest()
+}
+
+/// The directions of the tiles with a cell beside one of those `lost`.
+#[inline(always)]
+pub(crate) fn sides_touched(lost: &TileBits) -> impl Iterator<Item = usize> + use<> {
+    let columns = [lost[0], lost.iter().fold(0, |all, column| all | column), lost[SIDE - 1]];
+    (0..8).filter(move |&direction| {
+        let (dx, dy) = OFFSETS[direction];
+        columns[(dx + 1) as usize] & [1, !0, 1 << (SIDE - 1)][(dy + 1) as usize] != 0
+    })
 }

@@ -7,6 +7,7 @@
 mod nearest;
 mod patch;
 mod regions;
+mod shared;
 
 pub(crate) use nearest::squared_distance;
 
@@ -16,8 +17,7 @@ use crate::cost::{Diagonals, Flow, Preparer, Profile, Rules};
 use crate::error::{Error, Result};
 use crate::geometry::tile::{TileBits, TilePos, Tiles};
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
-use crate::store::Revision;
+use crate::grid::{Grid, Seen};
 use patch::Patches;
 use regions::Regions;
 use rustc_hash::FxHashMap;
@@ -47,7 +47,7 @@ const BATCH: usize = 8;
 #[derive(Clone)]
 pub struct Reachability {
     rules: Arc<Rules>,
-    seen: Revision,
+    seen: Seen,
     extent: Rect,
     patches: Patches,
     /// The start and end of each link that the profile takes.
@@ -61,9 +61,13 @@ pub struct Reachability {
 impl Reachability {
     /// Nothing is reachable until the first [`update`](Reachability::update).
     pub fn new(profile: Profile) -> Self {
+        Self::with_rules(Arc::new(Rules::new(profile, Flow::Inward)))
+    }
+
+    pub(crate) fn with_rules(rules: Arc<Rules>) -> Self {
         Self {
-            rules: Arc::new(Rules::new(profile, Flow::Inward)),
-            seen: Revision::default(),
+            rules,
+            seen: Seen::default(),
             extent: Rect::default(),
             patches: Patches::default(),
             links: Arc::default(),
@@ -94,16 +98,24 @@ impl Reachability {
         if self.is_current(grid) {
             return Ok(());
         }
-        if self.seen != grid.journal().revision() {
+        match self.has_seen(grid) {
+            true => self.read_edits(grid, meter),
+            false => self.update_shared(grid, meter),
+        }
+    }
+
+    fn read_edits(&mut self, grid: &Grid, meter: &mut Meter<'_>) -> Result<(), Paused> {
+        if !self.seen.is_current(grid) {
             self.note_edits(grid);
         }
-        let (mut preparer, rules) = (Preparer::default(), Arc::clone(&self.rules));
+        let (mut preparer, rules) = (None, Arc::clone(&self.rules));
         while !self.unread.is_empty() {
             meter.spend(Effort::Tile)?;
             let left =
                 if meter.is_unlimited() { 0 } else { self.unread.len().saturating_sub(BATCH) };
             let batch = self.unread.split_off(left);
             meter.charge(2 * batch.len());
+            let preparer: &mut Preparer = preparer.get_or_insert_default();
             self.replace_tiles(batch, |_, pos| preparer.standable(grid, &rules, pos));
         }
         self.unread.shrink_to_fit();
@@ -112,8 +124,8 @@ impl Reachability {
     }
 
     /// Whether an update would read only what was edited.
-    pub(crate) fn has_seen(&self, grid: &Grid) -> bool {
-        grid.journal().remembers(self.seen)
+    fn has_seen(&self, grid: &Grid) -> bool {
+        self.seen.is_on_record(grid)
     }
 
     fn note_edits(&mut self, grid: &Grid) {
@@ -133,16 +145,20 @@ impl Reachability {
             }
         }
         let mut distinct = edited.len();
-        while let Some((edit, next)) = grid.journal().after(self.seen) {
-            edited.extend(touching(edit.area));
+        let mut moves_walls = starts_over;
+        self.seen.catch_up(grid, &[], |edit| {
+            moves_walls |= edit.moves_walls;
+            edited.extend(edit.moves_walls.then(|| touching(edit.area)).into_iter().flatten());
             if edited.len() > 2 * distinct + 1024 {
                 edited.sort_unstable();
                 edited.dedup();
                 distinct = edited.len();
             }
-            self.seen = next;
+        });
+        self.extent = grid.extent();
+        if !moves_walls {
+            return;
         }
-        (self.seen, self.extent) = (grid.journal().revision(), grid.extent());
 
         let taken = grid.links().filter(|(_, link)| self.rules.profile.takes_link(link.get_tags()));
         let links: Vec<_> = taken.map(|(_, link)| (link.start(), link.end())).collect();
@@ -152,7 +168,7 @@ impl Reachability {
 
     /// Whether the answers are those for this grid as it is now.
     pub fn is_current(&self, grid: &Grid) -> bool {
-        self.seen == grid.journal().revision() && self.unread.is_empty() && !self.must_rejoin
+        self.seen.is_current(grid) && self.unread.is_empty() && !self.must_rejoin
     }
 
     /// Whether any route leads from one cell to the other. False if the agent cannot stand on both.
@@ -238,14 +254,22 @@ impl Reachability {
 
     /// The regions from which the agent covers a goal, in order.
     fn goal_regions(&self, goals: &[Cell]) -> Vec<u32> {
-        let covering = |&goal| Rect::from(goal).extended(self.rules.size() - 1, 0).cells();
-        let mut regions: Vec<u32> =
-            goals.iter().flat_map(covering).filter_map(|at| self.region(at)).collect();
+        let overhang = self.rules.size() - 1;
+        self.regions_in(goals.iter().map(|&goal| Rect::from(goal).extended(overhang, 0)))
+    }
+
+    /// The regions of all positions in some areas, in order.
+    pub(crate) fn regions_in(&self, areas: impl Iterator<Item = Rect>) -> Vec<u32> {
+        let mut regions = Vec::new();
+        for region in areas.flat_map(Rect::cells).filter_map(|at| self.region(at)) {
+            regions.extend((regions.last() != Some(&region)).then_some(region));
+        }
         regions.sort_unstable();
         regions
     }
 
-    fn arrives(&self, from: Cell, goals: &[u32]) -> bool {
+    /// Whether a route leads from a cell to any of these [regions](Self::regions_in).
+    pub(crate) fn arrives(&self, from: Cell, goals: &[u32]) -> bool {
         self.region(from)
             .is_some_and(|from| self.regions.leads(from, |to| goals.binary_search(&to).is_ok()))
     }

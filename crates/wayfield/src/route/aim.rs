@@ -1,12 +1,12 @@
 //! Where a search may end.
 
+use crate::cost::TileReader;
 use crate::field::Goal;
 use crate::geometry::tile::index_in_tile;
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
 use crate::kernel::CostTile;
 use crate::reach::squared_distance;
-use crate::search::{Compass, Guide, Slot, Surface};
+use crate::search::{Guide, Heuristic, Slot, Surface};
 use crate::units::{self, NEVER};
 
 /// The positions that cover one goal.
@@ -35,7 +35,7 @@ pub(super) struct Aim {
     pub arrival: Option<Arrival>,
     /// Holds every position that arrives.
     bounds: Rect,
-    compass: Compass,
+    heuristic: Heuristic,
 }
 
 impl Aim {
@@ -57,7 +57,7 @@ impl Aim {
         self.arrival = None;
         let areas = self.targets.iter().map(|target| (target.area.grown(range), target.handicap));
         self.bounds = areas.clone().fold(Rect::default(), |all, (area, _)| all.union(area));
-        self.compass.point_at(areas, surface);
+        self.heuristic.point_at(areas, surface);
     }
 
     fn look_for_arrivals(&mut self, tile: Rect, costs: &CostTile) {
@@ -78,15 +78,15 @@ impl Aim {
 }
 
 /// Leads a flood toward an aim, and prepares tiles as it comes to them.
-pub(super) struct Pursuit<'a> {
+pub(super) struct Pursuit<'a, 'g> {
     pub aim: &'a mut Aim,
     pub surface: &'a mut Surface,
-    pub grid: &'a Grid,
+    pub tiles: &'a mut TileReader<'g>,
 }
 
-impl Guide for Pursuit<'_> {
-    fn compass(&self) -> Option<&Compass> {
-        Some(&self.aim.compass)
+impl Guide for Pursuit<'_, '_> {
+    fn heuristic(&self) -> Option<&Heuristic> {
+        Some(&self.aim.heuristic)
     }
 
     fn surface(&self) -> &Surface {
@@ -94,7 +94,7 @@ impl Guide for Pursuit<'_> {
     }
 
     fn make_ready(&mut self, slot: Slot) {
-        self.surface.make_ready(self.grid, slot);
+        self.surface.make_ready(self.tiles, slot);
     }
 
     fn settled(&mut self, slot: Slot, costs: &CostTile) {

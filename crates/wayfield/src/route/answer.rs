@@ -4,8 +4,7 @@ use super::line::Ruler;
 use crate::cost::Rules;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
-use crate::search::Seen;
+use crate::grid::{Edit, Grid, Seen};
 use crate::units;
 use std::fmt;
 use std::sync::Arc;
@@ -99,7 +98,8 @@ impl Route {
             let near = self.legs.iter_mut().filter(|leg| leg.bounds.intersection(area).is_some());
             near.for_each(|leg| leg.health = Health::Suspect);
         };
-        if !self.seen.catch_up(grid, &rules.profile, &mut suspect) {
+        let note_edit = |edit: Edit| suspect(rules.positions_affected_by(edit.area));
+        if !self.seen.catch_up(grid, rules.profile.layers(), note_edit) {
             suspect(crate::check::world());
         }
         let ruler = Ruler { grid, profile: &rules.profile, is_blocked: &|_| false };

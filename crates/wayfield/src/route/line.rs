@@ -3,7 +3,8 @@
 use crate::cost::{Diagonals, Profile};
 use crate::geometry::Cell;
 use crate::grid::Grid;
-use crate::sight::trace::{Pass, check_line, first_hit, span_in};
+use crate::line;
+use crate::sight::trace::check_line;
 use crate::units;
 
 /// Each price is in units, and `None` if the agent may not go that way.
@@ -43,23 +44,16 @@ impl Ruler<'_> {
     pub fn line(&self, (from, to): (Cell, Cell)) -> Option<f64> {
         let (start, end) = (from.center(), to.center());
         check_line(start, end).ok()?;
-        let terrain = |cell| self.profile.step_onto(self.grid, cell).map(f64::from);
-        let (mut mean_step, mut penalties, mut last) = (0.0, 0.0, from);
-        let barred = first_hit(start, end, |pass| {
-            let Pass::Through(cell) = pass else { return false };
-            let Some(price) = terrain(cell) else { return true };
-            let (enters, leaves) = span_in(cell, start, end);
-            mean_step += price * (leaves - enters);
-            let before = std::mem::replace(&mut last, cell);
-            if before != cell {
-                penalties += f64::from(self.profile.penalty_units(self.grid, cell));
-            }
-            before != cell && (!self.allows(before, cell) || self.enters_structure(before, cell))
-        });
+        let can_enter = |before, cell| {
+            before == cell || self.can_stand(cell) && !self.enters_structure(before, cell)
+        };
+        let corners = self.profile.get_diagonals();
+        let price = line::price((self.grid, self.profile), (start, end), corners, can_enter)?;
         // A walk pays for all of its last cell and none of its first, where a line crosses half.
+        let terrain = |cell| self.profile.step_onto(self.grid, cell).map(f64::from);
         let steps = f64::from(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)).max(1));
-        mean_step += (terrain(to)? - terrain(from)?) / (2.0 * steps);
-        barred.is_none().then(|| mean_step * self.profile.length_between(from, to) + penalties)
+        let mean_step = price.mean_step + (terrain(to)? - terrain(from)?) / (2.0 * steps);
+        Some(mean_step * self.profile.length_between(from, to) + f64::from(price.entries))
     }
 
     fn allows(&self, from: Cell, to: Cell) -> bool {

@@ -6,14 +6,14 @@ use super::trace::Cursor;
 use super::trip::Terms;
 use super::{NoRoute, Route, Trip};
 use crate::budget::{Budget, Meter, Paused};
-use crate::cost::{Diagonals, Flow, Profile, Rules};
+use crate::cost::{Diagonals, Flow, Profile, Rules, TileReader};
 use crate::error::Result;
 use crate::field::Goal;
-use crate::geometry::tile::{AREA, TilePos, Tiles};
+use crate::geometry::tile::{AREA, TilePos};
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
+use crate::grid::{Edit, Grid, Seen};
 use crate::reach::{Reachability, squared_distance};
-use crate::search::{Flood, Halt, Seen, Surface};
+use crate::search::{Flood, Halt, Surface};
 use crate::simd::Backend;
 use crate::units::{self, NEVER};
 use crate::way_out;
@@ -25,8 +25,6 @@ use std::task::Poll;
 const ENDLESS_LIMIT: u64 = 4_000_000;
 /// On an endless grid, prepared tiles are forgotten when there are more than this.
 const MOST_KEPT: usize = 1 << 16;
-/// A search reaches this many tiles before it asks whether it can succeed at all.
-const PATIENCE: usize = 48;
 
 /// Finds cheapest routes on a grid, one trip at a time, with nothing baked.
 ///
@@ -158,10 +156,14 @@ impl Router {
         let resumed = self.unfinished.take().filter(|_| {
             self.terms == trip.terms && self.goals == trip.goals() && self.blocked == trip.blocked
         });
+        let rules = Arc::clone(&self.surface.rules);
+        let mut tiles = TileReader::new(resumed.as_ref().unwrap_or(grid), &rules);
         if resumed.is_none() {
-            self.begin(grid, &trip)?;
+            self.begin(&mut tiles, &trip)?;
         }
-        let Ok(answer) = self.advance(resumed.as_ref().unwrap_or(grid), &mut meter) else {
+        let outcome = self.advance(&mut tiles, &mut meter);
+        drop(tiles);
+        let Ok(answer) = outcome else {
             trip.goals().clone_into(&mut self.goals);
             trip.blocked.clone_into(&mut self.blocked);
             self.unfinished = resumed.or_else(|| Some(grid.clone()));
@@ -170,8 +172,9 @@ impl Router {
         Poll::Ready(answer.map(|()| std::mem::swap(route, &mut self.draft)))
     }
 
-    fn begin(&mut self, grid: &Grid, trip: &Trip<'_>) -> Answer {
+    fn begin(&mut self, tiles: &mut TileReader, trip: &Trip<'_>) -> Answer {
         trip.check()?;
+        let grid = tiles.grid();
         let (terms, extent) = (trip.terms, grid.extent());
         if !extent.contains(terms.start) {
             return Err(NoRoute::StartOutOfBounds);
@@ -181,7 +184,7 @@ impl Router {
         let blocked = trip.blocked.iter().copied();
         self.surface.block(blocked.filter(|&cell| extent.contains(cell) && !own.contains(cell)));
         self.terms = terms;
-        self.find_starts(grid)?;
+        self.find_starts(tiles)?;
         self.aim.set_goals(trip.goals(), terms.range, self.surface.rules.size());
         let is_hopeless = self.aim.squared_range == 0 && !self.can_stand_on_a_goal(grid);
         if is_hopeless && !terms.closest {
@@ -194,7 +197,7 @@ impl Router {
             });
         }
         self.draft.clear();
-        self.start_search(grid);
+        self.start_search(tiles);
         let is_free_to_ask = self.reach.is_current(grid) && trip.blocked.is_empty();
         self.phase = if is_hopeless || is_free_to_ask {
             Phase::Survey
@@ -207,26 +210,26 @@ impl Router {
     fn follow_edits(&mut self, grid: &Grid) {
         let rules = Arc::clone(&self.surface.rules);
         let is_too_large = grid.bounds().is_none() && self.surface.sites.len() > MOST_KEPT;
-        if !is_too_large && self.seen.is_current(grid, &rules.profile) {
+        if !is_too_large && self.seen.is_current(grid) {
             return;
         }
-        if !self.seen.catch_up(grid, &rules.profile, |area| self.surface.invalidate(area))
-            || is_too_large
-        {
-            self.surface = Surface::new(rules, grid.extent());
+        let invalidate =
+            |edit: Edit| self.surface.invalidate(rules.positions_affected_by(edit.area));
+        if !self.seen.catch_up(grid, rules.profile.layers(), invalidate) || is_too_large {
+            self.surface.clear(grid.extent());
         }
-        self.surface.read_links(grid);
+        self.surface.read_map(grid);
     }
 
-    fn find_starts(&mut self, grid: &Grid) -> Answer {
+    fn find_starts(&mut self, tiles: &mut TileReader) -> Answer {
         let Self { surface, starts, terms: Terms { start, free_start, .. }, .. } = self;
         starts.clear();
-        surface.load(grid, TilePos::of(*start));
+        surface.load(tiles, TilePos::of(*start));
         if surface.standing(*start).is_some() {
             starts.push(*start);
         } else if *free_start {
-            let mut tiles = |pos| surface.load_costs(grid, pos).map(way_out::Ground::of);
-            way_out::ends(&mut tiles, *start, starts);
+            let mut grounds = |pos| surface.load_costs(tiles, pos).map(way_out::Ground::of);
+            way_out::ends(&mut grounds, *start, starts);
         }
         if starts.is_empty() { Err(NoRoute::StartInsideObstacle) } else { Ok(()) }
     }
@@ -240,30 +243,30 @@ impl Router {
         })
     }
 
-    fn start_search(&mut self, grid: &Grid) {
+    fn start_search(&mut self, tiles: &mut TileReader) {
         self.aim.get_ready(&self.surface);
         self.flood.restart(units::ZERO);
-        let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
+        let guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, tiles };
         for place in self.starts.iter().filter_map(|&start| guide.surface.standing(start)) {
             self.flood.offer(&guide, place, 0);
         }
     }
 
-    fn advance(&mut self, grid: &Grid, meter: &mut Meter<'_>) -> Result<Answer, Paused> {
+    fn advance(&mut self, tiles: &mut TileReader, meter: &mut Meter<'_>) -> Result<Answer, Paused> {
         loop {
             let next = match self.phase {
-                Phase::Search { is_surveyed } => self.search(grid, is_surveyed, meter)?,
-                Phase::Survey => self.survey(grid, meter)?,
+                Phase::Search { is_surveyed } => self.search(tiles, is_surveyed, meter)?,
+                Phase::Survey => self.survey(tiles, meter)?,
                 Phase::Trace => {
                     self.draft.trace(
                         &mut self.cursor,
                         &self.flood,
-                        (&mut self.surface, grid),
+                        (&mut self.surface, tiles),
                         meter,
                     )?;
                     Ok(Phase::Legs)
                 }
-                Phase::Legs => return self.lay_legs(grid, meter).map(Ok),
+                Phase::Legs => return self.lay_legs(tiles.grid(), meter).map(Ok),
             };
             match next {
                 Ok(phase) => self.phase = phase,
@@ -274,16 +277,17 @@ impl Router {
 
     fn search(
         &mut self,
-        grid: &Grid,
+        tiles: &mut TileReader,
         is_surveyed: bool,
         meter: &mut Meter<'_>,
     ) -> Result<Result<Phase, NoRoute>, Paused> {
+        let grid = tiles.grid();
         let limit = self.terms.limit.or(grid.bounds().is_none().then_some(ENDLESS_LIMIT));
-        let tiles = limit.map(|cells| usize::try_from(cells.div_ceil(AREA as u64)));
-        let limit = tiles.and_then(Result::ok).unwrap_or(usize::MAX);
+        let most_tiles = limit.map(|cells| usize::try_from(cells.div_ceil(AREA as u64)));
+        let limit = most_tiles.and_then(Result::ok).unwrap_or(usize::MAX);
         let is_sure = is_surveyed || self.aim.arrival.is_some();
-        let room = if is_sure { limit } else { self.patience(grid).min(limit) };
-        let mut guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, grid };
+        let room = if is_sure { limit } else { self.reach.patience(grid, meter).min(limit) };
+        let mut guide = Pursuit { aim: &mut self.aim, surface: &mut self.surface, tiles };
         let halt = self.flood.run(self.backend, &mut guide, room, meter)?;
         let end = match (halt, self.aim.arrival) {
             (Halt::Drained, Some(arrival)) => arrival,
@@ -301,20 +305,13 @@ impl Router {
         Ok(Ok(Phase::Trace))
     }
 
-    /// The first survey reads the whole map, so on a large one it waits for a large search.
-    fn patience(&self, grid: &Grid) -> usize {
-        let unread = grid.bounds().filter(|_| !self.reach.has_seen(grid));
-        PATIENCE
-            + unread.map_or(0, |bounds| Tiles::touching(bounds).span().cell_count() as usize / 16)
-    }
-
     /// Lets the search go on if it can arrive. Else it may be aimed at the closest cells instead.
     fn survey(
         &mut self,
-        grid: &Grid,
+        tiles: &mut TileReader,
         meter: &mut Meter<'_>,
     ) -> Result<Result<Phase, NoRoute>, Paused> {
-        self.reach.update_within(grid, meter)?;
+        self.reach.update_within(tiles.grid(), meter)?;
         let crowded =
             (self.surface.blocked().len() > 0).then(|| self.reach.without(self.surface.blocked()));
         let (reach, range) = (crowded.as_ref().unwrap_or(&self.reach), self.aim.squared_range);
@@ -337,7 +334,7 @@ impl Router {
                 });
             }
             (self.aim.targets, self.aim.squared_range, self.draft.is_partial) = (cells, 0, true);
-            self.start_search(grid);
+            self.start_search(tiles);
         }
         Ok(Ok(Phase::Search { is_surveyed: true }))
     }
@@ -367,7 +364,7 @@ impl Router {
         let ruler = Ruler { grid, profile, is_blocked: &|cell| self.surface.is_blocked(cell) };
         let smooths = self.terms.smooth && profile.get_diagonals() != Diagonals::None;
         self.draft.lay_legs(smooths.then_some(&ruler), meter)?;
-        self.draft.seen.skip_to(grid, profile);
+        self.draft.seen.skip_to(grid, profile.layers());
         self.draft.rules = Some(Arc::clone(&self.surface.rules));
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::Route;
 use super::answer::Paid;
 use crate::budget::{Effort, Meter, Paused};
-use crate::grid::Grid;
+use crate::cost::TileReader;
 use crate::search::{Flood, Place, Surface};
 use crate::units::NEVER;
 
@@ -28,14 +28,14 @@ impl Route {
         &mut self,
         Cursor { next, heading }: &mut Cursor,
         flood: &Flood,
-        (surface, grid): (&mut Surface, &Grid),
+        (surface, tiles): (&mut Surface, &mut TileReader),
         meter: &mut Meter<'_>,
     ) -> Result<(), Paused> {
         while let Some(place) = *next {
             if self.cells.len().is_multiple_of(CELLS_IN_UNIT) {
                 meter.spend(Effort::Tile)?;
             }
-            surface.make_ready(grid, place.0);
+            surface.make_ready(tiles, place.0);
             let cost = flood.cost(place);
             // A search that was cut short may have lowered a cell after its neighbours drew from it.
             let supports = |&(before, weight): &(Place, u32)| {

@@ -1,19 +1,14 @@
-//! A* over tiles: settle the most promising tile whole, and offer its border to its neighbours.
+//! A* over tiles: [settle](super::settle) the most promising tile whole, until none can help.
 //!
-//! A tile is settled again whenever its border falls, so the order costs time but never exactness.
-//! Each waiting tile keeps a bound on the routes through its new costs, and is dropped once a route
-//! that good is known.
+//! Each waiting tile keeps a bound on the routes through its new costs. The open list outlives a
+//! run, so a search can be aimed elsewhere and go on.
 
-use super::Compass;
 use super::surface::{Place, Site, Slot, Surface};
+use super::{Frontier, Heuristic, Visit};
 use crate::budget::{Effort, Meter, Paused};
-use crate::cost::Kind;
-use crate::geometry::direction::*;
+use crate::cost::TileCosts;
 use crate::geometry::tile::{AREA, SIDE};
-use crate::kernel::{
-    CostTile, Improved, NO_COSTS, Scratch, Sides, Walk, capped, corner_index, edge, offers, relax,
-    take_offers,
-};
+use crate::kernel::{CostTile, Improved, NO_COSTS, Ring, Scratch, Walk, edge, take_offers};
 use crate::simd::{Backend, Row, Simd, Task};
 use crate::units::NEVER;
 use std::cmp::Reverse;
@@ -34,11 +29,11 @@ pub(crate) trait Guide {
         true
     }
 
-    fn compass(&self) -> Option<&Compass> {
+    fn heuristic(&self) -> Option<&Heuristic> {
         None
     }
 
-    /// The best total found so far.
+    /// Tiles with this total or a higher one are left waiting.
     fn best(&self) -> u64 {
         u64::MAX
     }
@@ -62,19 +57,23 @@ struct Reached {
     total: u32,
     /// Its entry in the queue counts only with this key.
     key: u32,
+    /// Whether any improved cell may lie off its border.
+    is_improved_inside: bool,
 }
 
 /// The costs of one search. Memory is kept for the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Flood {
     cap: u32,
-    /// Whether its guide has a compass.
+    /// Whether its guide has a heuristic.
     is_aimed: bool,
     /// For each slot, its number among the reached tiles plus one, or 0.
     numbers: Vec<u32>,
     /// In the order of reaching, which breaks ties the same way whatever was searched before.
     reached: Vec<Reached>,
-    tiles: Vec<CostTile>,
+    /// Boxed, so that growing copies none and leaves little unused.
+    #[allow(clippy::vec_box)]
+    tiles: Vec<Box<CostTile>>,
     /// A key above the inverted number, so that the latest of equals comes first.
     queue: BinaryHeap<Reverse<u64>>,
     walk: Walk,
@@ -102,11 +101,11 @@ impl Flood {
 
     /// The tiles that costs have reached.
     pub fn reached(&self) -> impl ExactSizeIterator<Item = (Slot, &CostTile)> {
-        self.reached.iter().map(|tile| tile.slot).zip(&self.tiles)
+        self.reached.iter().map(|tile| tile.slot).zip(self.tiles.iter().map(|tile| &**tile))
     }
 
     pub fn reached_mut(&mut self) -> impl Iterator<Item = (Slot, &mut CostTile)> {
-        self.reached.iter().map(|tile| tile.slot).zip(&mut self.tiles)
+        self.reached.iter().map(|tile| tile.slot).zip(self.tiles.iter_mut().map(|tile| &mut **tile))
     }
 
     #[inline(always)]
@@ -119,17 +118,72 @@ impl Flood {
         self.tile(slot).at(index)
     }
 
+    pub fn has_reached(&self, slot: Slot) -> bool {
+        self.number(slot).is_some()
+    }
+
+    /// A tile's costs with those of its neighbours. It must be ready.
+    #[inline(always)]
+    pub fn ring(&self, surface: &Surface, slot: Slot) -> Ring<'_> {
+        let mut ring = Ring { middle: self.tile(slot), around: [&NO_COSTS; 8] };
+        for (tile, &slot) in ring.around.iter_mut().zip(&surface.sites[slot as usize].around) {
+            *tile = self.tile(slot);
+        }
+        ring
+    }
+
     /// Lowers one cell to `cost`.
-    pub fn offer(&mut self, guide: &dyn Guide, (slot, index): Place, cost: u32) {
-        if cost <= self.cap && cost < self.cost((slot, index)) && guide.admits(slot) {
+    pub fn offer(&mut self, guide: &dyn Guide, place: Place, cost: u32) {
+        if let Some(number) = self.lower(guide, place, cost) {
+            self.reached[number].is_improved_inside = true;
+        }
+    }
+
+    /// The costs of a tile, to be changed anywhere. Call [`Flood::reopen`] for it if any falls.
+    pub fn tile_mut(&mut self, slot: Slot) -> &mut CostTile {
+        let number = self.reach(slot);
+        &mut self.tiles[number]
+    }
+
+    /// Has every cell of a tile offer its cost again. Call [`Flood::aim`] before the next run.
+    pub fn reopen(&mut self, slot: Slot) {
+        if let Some(number) = self.number(slot) {
+            let tile = &mut self.reached[number];
+            (tile.improved, tile.is_improved_inside) = (self.tiles[number].span(), true);
+        }
+    }
+
+    /// Orders the waiting tiles anew, by another estimate.
+    pub fn aim(&mut self, backend: Backend, surface: &Surface, heuristic: &Heuristic) {
+        backend.run(Aim { flood: self, surface, heuristic });
+    }
+
+    /// No route through a waiting tile has a lower cost plus estimate. `None` if none waits.
+    pub fn lowest_total(&mut self) -> Option<u32> {
+        self.next_due(u64::MAX).map(|number| self.reached[number].key)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.tiles.len() * size_of::<CostTile>()
+            + self.tiles.capacity() * size_of::<Box<CostTile>>()
+            + self.reached.capacity() * size_of::<Reached>()
+            + self.numbers.capacity() * size_of::<u32>()
+            + self.queue.capacity() * size_of::<u64>()
+    }
+
+    /// Gives the tile's number, if the cell's cost fell.
+    #[inline(never)]
+    fn lower(&mut self, guide: &dyn Guide, (slot, index): Place, cost: u32) -> Option<usize> {
+        (cost <= self.cap && cost < self.cost((slot, index)) && guide.admits(slot)).then(|| {
             let number = self.reach(slot);
             *self.tiles[number].at_mut(index) = cost;
             let cell = guide.surface().cell((slot, index));
-            let estimate = guide.compass().map(|compass| compass.estimate(cell));
+            let estimate = guide.heuristic().map(|heuristic| heuristic.estimate(cell));
             self.is_aimed = estimate.is_some();
             let total = cost.saturating_add(estimate.unwrap_or(0));
             self.improve(number, Improved::at(cost), total);
-        }
+            number
+        })
     }
 
     /// Goes on until the search is over, or more than `room` tiles are reached.
@@ -173,16 +227,15 @@ impl Flood {
             let tile = &mut self.reached[number];
             if tile.key != key {
                 self.queue.pop();
-            } else if u64::from(tile.total) < best && key_of(tile, self.is_aimed) <= key {
+            } else if u64::from(key) >= best {
+                return None;
+            } else if key_of(tile, self.is_aimed) <= key {
                 return Some(number);
             } else {
-                // It cannot help now, or costs that came after it was queued have put it off.
+                // Costs that came after it was queued have put it off.
                 tile.key = NEVER;
-                let can_help = u64::from(tile.total) < best;
                 self.queue.pop();
-                if can_help {
-                    self.schedule(number);
-                }
+                self.schedule(number);
             }
         }
     }
@@ -191,75 +244,13 @@ impl Flood {
     fn visit<S: Simd>(&mut self, guide: &dyn Guide, number: usize, scratch: &mut Scratch<S>) {
         let Reached { slot, improved, .. } = self.reached[number];
         self.reached[number] = Reached::idle(slot);
-        let (site, tile) = (&guide.surface().sites[slot as usize], &mut self.tiles[number]);
-        if site.costs.is_corridors {
-            self.walk.relax::<S>(tile, &site.costs, improved, self.cap);
-            while let Some((side, index, cost)) = self.walk.exits.pop() {
-                self.offer(guide, (site.around[side], index), cost);
-            }
-        } else {
-            let sides = relax::<S>(tile, &site.costs, improved, self.cap, scratch);
-            self.pass_side::<S, EAST>(guide, site, &sides);
-            self.pass_side::<S, WEST>(guide, site, &sides);
-            self.pass_side::<S, SOUTH>(guide, site, &sides);
-            self.pass_side::<S, NORTH>(guide, site, &sides);
-            self.pass_corners(guide, site, number, improved.lowest);
-        }
-        if !guide.surface().hops.is_empty() {
+        let surface = guide.surface();
+        let site = &surface.sites[slot as usize];
+        let (moves, around, cap) = (&*site.costs, &site.around, self.cap);
+        let visit = Visit { number, moves, around, improved, walks: moves.is_corridors, cap };
+        visit.settle::<S>(&mut Guided { flood: self, guide, surface }, scratch);
+        if !surface.hops.is_empty() {
             self.pass_links(guide, site);
-        }
-    }
-
-    #[inline(always)]
-    fn pass_side<S: Simd, const TOWARD: usize>(
-        &mut self,
-        guide: &dyn Guide,
-        site: &Site,
-        sides: &Sides<S::Wide>,
-    ) {
-        let (slot, side) = (site.around[TOWARD], opposite(TOWARD));
-        let Some(neighbor) = guide.surface().sites.get(slot as usize) else { return };
-        let offers = match sides {
-            Sides::Offers(sides) => capped(sides[TOWARD], self.cap),
-            Sides::Costs(sides) => offers::<S>(&neighbor.costs, side, sides[TOWARD], self.cap),
-        };
-        if offers.not().is_zero() || !guide.admits(slot) {
-            return;
-        }
-        let number = self.reach(slot);
-        let tile = &mut self.tiles[number];
-        let kept = edge::<S>(tile, side).at_most(offers);
-        let improved = take_offers::<S>(tile, side, offers);
-        if improved.is_none() {
-            return;
-        }
-        let mut total = improved.lowest;
-        if let Some(compass) = guide.compass() {
-            let pos = site.pos.offset(OFFSETS[TOWARD].0, OFFSETS[TOWARD].1);
-            let sums = offers.saturating_add(Row::load(&compass.estimates(pos, side)));
-            total = sums.or(kept).lowest();
-        }
-        self.improve(number, improved, total);
-    }
-
-    /// Costs below the `lowest` new one were offered at an earlier visit.
-    #[inline(never)]
-    fn pass_corners(&mut self, guide: &dyn Guide, site: &Site, number: usize, lowest: u32) {
-        let sites = &guide.surface().sites;
-        for corner in SOUTH_EAST..8 {
-            let (own, beyond) = (corner_index(corner), corner_index(opposite(corner)));
-            let (cost, slot) = (self.tiles[number].at(own), site.around[corner]);
-            if cost == NEVER || cost < lowest {
-                continue;
-            }
-            let weight = match sites.get(slot as usize) {
-                None => NEVER,
-                Some(_) if site.costs.kind != Kind::Weighted => site.costs.weight(corner, own),
-                Some(neighbor) => neighbor.costs.weight(opposite(corner), beyond),
-            };
-            if cost.saturating_add(weight) < self.cost((slot, beyond)) {
-                self.offer(guide, (slot, beyond), cost + weight);
-            }
         }
     }
 
@@ -288,7 +279,7 @@ impl Flood {
         let number = self.reached.len();
         match self.tiles.get_mut(number) {
             Some(tile) => tile.0 = [[NEVER; SIDE]; SIDE],
-            None => self.tiles.push(NO_COSTS.clone()),
+            None => self.tiles.push(Box::new(NO_COSTS.clone())),
         }
         if self.numbers.len() <= slot as usize {
             self.numbers.resize(slot as usize + 1, 0);
@@ -315,6 +306,86 @@ impl Flood {
     }
 }
 
+struct Guided<'a> {
+    flood: &'a mut Flood,
+    guide: &'a dyn Guide,
+    surface: &'a Surface,
+}
+
+impl Frontier for Guided<'_> {
+    #[inline(always)]
+    fn own(&mut self, number: usize) -> (&mut CostTile, &mut Walk) {
+        (&mut self.flood.tiles[number], &mut self.flood.walk)
+    }
+
+    #[inline(always)]
+    fn moves(&self, slot: Slot) -> Option<&TileCosts> {
+        self.surface.sites.get(slot as usize).map(|site| &*site.costs)
+    }
+
+    #[inline(always)]
+    fn offer_side<S: Simd>(&mut self, slot: Slot, side: usize, offers: S::Wide) {
+        if !self.guide.admits(slot) {
+            return;
+        }
+        let number = self.flood.reach(slot);
+        let tile = &mut self.flood.tiles[number];
+        let kept = edge::<S>(tile, side).at_most(offers);
+        let improved = take_offers::<S>(tile, side, offers);
+        if improved.is_none() {
+            return;
+        }
+        let mut total = improved.lowest;
+        if let Some(heuristic) = self.guide.heuristic() {
+            let estimates = heuristic.estimates(self.surface.sites[slot as usize].pos, side);
+            total = offers.saturating_add(Row::load(&estimates)).or(kept).lowest();
+        }
+        self.flood.improve(number, improved, total);
+    }
+
+    #[inline(always)]
+    fn offer_cell(&mut self, slot: Slot, index: usize, cost: u32) {
+        if cost < self.flood.cost((slot, index)) && self.moves(slot).is_some() {
+            self.flood.lower(self.guide, (slot, index), cost);
+        }
+    }
+}
+
+struct Aim<'a> {
+    flood: &'a mut Flood,
+    surface: &'a Surface,
+    heuristic: &'a Heuristic,
+}
+
+impl Task for Aim<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self { flood, surface, heuristic } = self;
+        flood.queue.clear();
+        flood.is_aimed = true;
+        for number in 0..flood.reached.len() {
+            let Reached { slot, improved, is_improved_inside, .. } = flood.reached[number];
+            let (pos, tile) = (surface.sites[slot as usize].pos, &flood.tiles[number]);
+            (flood.reached[number].total, flood.reached[number].key) = (NEVER, NEVER);
+            if improved.is_none() {
+                continue;
+            }
+            let (lowest, mut totals) = (S::Wide::splat(improved.lowest), S::Wide::splat(NEVER));
+            for line in 0..if is_improved_inside { SIDE } else { 4 } {
+                let (costs, estimates) = match is_improved_inside {
+                    true => (Row::load(&tile.0[line]), heuristic.estimates_in_row(pos, line)),
+                    false => (edge::<S>(tile, line), heuristic.estimates(pos, line)),
+                };
+                let is_old = lowest.at_most(costs).not();
+                totals = totals.min(costs.saturating_add(Row::load(&estimates)).or(is_old));
+            }
+            flood.improve(number, improved, totals.lowest());
+        }
+    }
+}
+
 /// The guide is not a type parameter, since each copy of the kernel takes long to compile.
 struct Run<'a, 'm> {
     flood: &'a mut Flood,
@@ -335,7 +406,7 @@ impl Task for Run<'_, '_> {
 impl Reached {
     #[inline(always)]
     fn idle(slot: Slot) -> Self {
-        Self { slot, improved: Improved::NONE, total: NEVER, key: NEVER }
+        Self { slot, improved: Improved::NONE, total: NEVER, key: NEVER, is_improved_inside: false }
     }
 }
 

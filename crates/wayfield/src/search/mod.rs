@@ -1,12 +1,12 @@
-//! What routes and tables share: prepared tiles, and a search over them that starts from nothing
-//! and takes time only for the tiles that it reaches.
+//! The tile search. Whole fields use its [step](settle); routes, tables and fields on demand also
+//! use its [`Flood`], which starts from nothing and takes time only for the tiles that it reaches.
 
-mod compass;
 mod flood;
-mod seen;
+mod heuristic;
+mod settle;
 mod surface;
 
-pub(crate) use compass::Compass;
 pub(crate) use flood::{Flood, Guide, Halt};
-pub(crate) use seen::Seen;
+pub(crate) use heuristic::Heuristic;
+pub(crate) use settle::{Frontier, Visit};
 pub(crate) use surface::{Place, Slot, Surface};

@@ -1,6 +1,6 @@
-//! One profile's moves, prepared tile by tile and kept between searches.
+//! The tiles that one searcher has come to, numbered, each with its prepared moves and neighbours.
 
-use crate::cost::{Covered, Flow, Preparer, Rules, TileCosts};
+use crate::cost::{Hop, Rules, SharedTile, TileCosts, TileReader, hops, within};
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
@@ -15,7 +15,7 @@ pub(crate) type Place = (Slot, usize);
 
 const OFF_THE_MAP: Slot = Slot::MAX;
 
-#[repr(C)]
+#[derive(Clone)]
 pub(crate) struct Site {
     pub pos: TilePos,
     /// By direction. A number past the last slot stands for a tile off the map.
@@ -23,72 +23,55 @@ pub(crate) struct Site {
     /// The epoch in which it and all tiles that it feeds were last known to be prepared.
     ready_in: u64,
     is_stale: bool,
-    pub costs: TileCosts,
+    pub costs: SharedTile,
 }
 
-/// A link, as a search carries costs over it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Hop {
-    tile: TilePos,
-    pub source: Cell,
-    /// The cell that draws its cost from the source.
-    pub drawer: Cell,
-    pub weight: u32,
-}
-
+#[derive(Clone)]
 pub(crate) struct Surface {
     pub rules: Arc<Rules>,
     /// All else counts as wall.
     pub extent: Rect,
     pub sites: Vec<Site>,
     /// In order.
-    pub hops: Vec<Hop>,
+    pub hops: Arc<[Hop]>,
+    /// The lowest price of a straight and of a diagonal step on this map.
+    pub cheapest: [u32; 2],
     slots: FxHashMap<TilePos, Slot>,
     /// Cells that count as walls for now, in order.
     blocked: Vec<(TilePos, Cell)>,
     epoch: u64,
-    preparer: Preparer,
 }
 
 impl Surface {
     pub fn new(rules: Arc<Rules>, extent: Rect) -> Self {
-        let (sites, hops, slots, blocked, preparer) = Default::default();
-        Self { rules, extent, sites, hops, slots, blocked, epoch: 1, preparer }
+        let (sites, hops, slots, blocked) = Default::default();
+        Self { rules, extent, sites, hops, cheapest: [1; 2], slots, blocked, epoch: 1 }
+    }
+
+    /// Forgets all tiles and blocked cells, and keeps their memory.
+    pub fn clear(&mut self, extent: Rect) {
+        self.extent = extent;
+        self.sites.clear();
+        self.slots.clear();
+        self.blocked.clear();
     }
 
     /// Has the tiles that touch `area` prepared again when they are next needed.
     pub fn invalidate(&mut self, area: Rect) {
         self.epoch += 1;
-        let tiles = Tiles::touching(area);
-        let span = tiles.span();
-        if span.cell_count() > self.sites.len() as u64 {
-            for site in &mut self.sites {
-                site.is_stale |= span.contains((site.pos.x, site.pos.y));
-            }
-        } else {
-            for &slot in tiles.filter_map(|pos| self.slots.get(&pos)) {
-                self.sites[slot as usize].is_stale = true;
-            }
-        }
+        let (sites, slots) = (&mut self.sites, &self.slots);
+        for_each_slot(slots, area, |slot| sites[slot as usize].is_stale = true);
     }
 
-    /// Reads the links that the agent can take.
-    pub fn read_links(&mut self, grid: &Grid) {
-        let Self { rules, extent, hops, .. } = self;
-        let can_stand = |cell| {
-            let last = rules.profile.footprint(cell).last();
-            extent.contains(cell) && extent.contains(last) && rules.profile.can_stand(grid, cell)
-        };
-        hops.clear();
-        hops.extend(grid.links().filter_map(|(_, link)| {
-            let (start, end) = (link.start(), link.end());
-            let (source, drawer) =
-                if rules.flow == Flow::Inward { (end, start) } else { (start, end) };
-            let weight = rules.profile.link_units(grid, link)?;
-            let hop = Hop { tile: TilePos::of(source), source, drawer, weight };
-            (can_stand(start) && can_stand(end)).then_some(hop)
-        }));
-        hops.sort_unstable();
+    /// Visits the loaded tiles that touch `area`, in no particular order.
+    pub fn for_each_slot_in(&self, area: Rect, visit: impl FnMut(Slot)) {
+        for_each_slot(&self.slots, area, visit);
+    }
+
+    /// Reads what holds for the whole map: the links that the agent can take, and the cheapest terrain.
+    pub fn read_map(&mut self, grid: &Grid) {
+        self.hops = hops(grid, &self.rules, self.extent);
+        self.cheapest = self.rules.cheapest_on(grid);
         self.epoch += 1;
     }
 
@@ -119,68 +102,72 @@ impl Surface {
     }
 
     /// The slot of a tile, prepared; `None` off the map.
-    pub fn load(&mut self, grid: &Grid, pos: TilePos) -> Option<Slot> {
+    pub fn load(&mut self, tiles: &mut TileReader, pos: TilePos) -> Option<Slot> {
         pos.rect().intersection(self.extent)?;
         let slot = *self.slots.entry(pos).or_insert_with(|| {
-            let (around, costs) = ([OFF_THE_MAP; 8], TileCosts::default());
+            let (around, costs) = ([OFF_THE_MAP; 8], SharedTile::default());
             self.sites.push(Site { pos, around, ready_in: 0, is_stale: true, costs });
             self.sites.len() as Slot - 1
         });
-        self.refresh(grid, slot);
+        self.refresh(tiles, slot);
         Some(slot)
     }
 
     /// The moves of a tile, prepared; `None` off the map.
-    pub fn load_costs(&mut self, grid: &Grid, pos: TilePos) -> Option<&TileCosts> {
-        self.load(grid, pos).map(|slot| self.costs(slot))
+    pub fn load_costs(&mut self, tiles: &mut TileReader, pos: TilePos) -> Option<&TileCosts> {
+        self.load(tiles, pos).map(|slot| self.costs(slot))
+    }
+
+    /// Prepares a tile again now. Returns whether its moves changed.
+    pub fn reload(&mut self, tiles: &mut TileReader, slot: Slot) -> bool {
+        self.sites[slot as usize].is_stale = true;
+        self.refresh(tiles, slot)
     }
 
     /// Prepares all that a visit to this tile reads.
     #[inline(always)]
-    pub fn make_ready(&mut self, grid: &Grid, slot: Slot) {
+    pub fn make_ready(&mut self, tiles: &mut TileReader, slot: Slot) {
         if self.sites[slot as usize].ready_in != self.epoch {
-            self.load_around(grid, slot);
+            self.load_around(tiles, slot);
         }
     }
 
     #[inline(never)]
-    fn load_around(&mut self, grid: &Grid, slot: Slot) {
-        self.refresh(grid, slot);
+    fn load_around(&mut self, tiles: &mut TileReader, slot: Slot) {
+        self.refresh(tiles, slot);
         let Site { pos, mut around, .. } = self.sites[slot as usize];
         for (near, (dx, dy)) in around.iter_mut().zip(OFFSETS) {
             match *near {
-                OFF_THE_MAP => *near = self.load(grid, pos.offset(dx, dy)).unwrap_or(OFF_THE_MAP),
-                known => self.refresh(grid, known),
+                OFF_THE_MAP => *near = self.load(tiles, pos.offset(dx, dy)).unwrap_or(OFF_THE_MAP),
+                known => _ = self.refresh(tiles, known),
             }
         }
         for hop in 0..self.hops_from(pos).len() {
-            self.load(grid, TilePos::of(self.hops_from(pos)[hop].drawer));
+            self.load(tiles, TilePos::of(self.hops_from(pos)[hop].drawer));
         }
         let site = &mut self.sites[slot as usize];
         (site.around, site.ready_in) = (around, self.epoch);
     }
 
-    fn refresh(&mut self, grid: &Grid, slot: Slot) {
+    /// Returns whether its moves changed.
+    fn refresh(&mut self, tiles: &mut TileReader, slot: Slot) -> bool {
         let site = &mut self.sites[slot as usize];
         if !std::mem::take(&mut site.is_stale) {
-            return;
+            return false;
         }
-        let mut covered = Covered::default();
-        let around = site.pos.rect().grown(SIDE as u32);
-        let is_inland = self.extent.intersection(around) == Some(around);
-        for (bits, place) in covered.as_flattened_mut().iter_mut().zip(0..) {
+        let mut covered = within(self.extent, site.pos);
+        let places = if self.blocked.is_empty() { 0..0 } else { 0..9 };
+        for (bits, place) in covered.as_flattened_mut().iter_mut().zip(places) {
             let near = site.pos.offset(place % 3 - 1, place / 3 - 1);
-            if is_inland {
-                *bits = [!0; SIDE];
-            } else {
-                near.mark(self.extent, bits);
-            }
             let blocked = &self.blocked[self.blocked.partition_point(|&(pos, _)| pos < near)..];
             for &(_, cell) in blocked.iter().take_while(|&&(pos, _)| pos == near) {
                 bits[index_in_tile(cell) / SIDE] &= !(1 << (index_in_tile(cell) % SIDE));
             }
         }
-        site.costs.clone_from(self.preparer.prepare(grid, &self.rules, site.pos, &covered));
+        let old = std::mem::replace(&mut site.costs, tiles.covered_tile(site.pos, &covered));
+        let is_changed = old != site.costs;
+        tiles.retire(old);
+        is_changed
     }
 
     #[inline(always)]
@@ -194,9 +181,15 @@ impl Surface {
         &rest[..rest.partition_point(|hop| hop.tile == pos)]
     }
 
+    /// The slot of a tile that is loaded.
+    #[inline]
+    pub fn slot(&self, pos: TilePos) -> Option<Slot> {
+        self.slots.get(&pos).copied()
+    }
+
     /// Where a cell is, if its tile is loaded and the agent can stand there.
     pub fn standing(&self, cell: Cell) -> Option<Place> {
-        let (slot, index) = (*self.slots.get(&TilePos::of(cell))?, index_in_tile(cell));
+        let (slot, index) = (self.slot(TilePos::of(cell))?, index_in_tile(cell));
         has_bit(&self.costs(slot).standable, index).then_some((slot, index))
     }
 
@@ -216,10 +209,25 @@ impl Surface {
         (crossed.map_or(slot, |side| self.sites[slot as usize].around[side]), index_in_tile(cell))
     }
 
+    /// Its own memory, without the prepared tiles.
     pub fn heap_bytes(&self) -> usize {
         self.sites.capacity() * size_of::<Site>()
-            + self.sites.iter().map(|site| site.costs.heap_bytes()).sum::<usize>()
             + self.slots.capacity() * size_of::<(TilePos, Slot)>()
-            + self.hops.capacity() * size_of::<Hop>()
+    }
+
+    /// The memory of the prepared tiles and links that it holds, which others may share.
+    pub fn prepared_bytes(&self) -> usize {
+        self.sites.iter().map(|site| site.costs.bytes()).sum::<usize>() + size_of_val(&*self.hops)
+    }
+}
+
+fn for_each_slot(slots: &FxHashMap<TilePos, Slot>, area: Rect, visit: impl FnMut(Slot)) {
+    let tiles = Tiles::touching(area);
+    let span = tiles.span();
+    if span.cell_count() > slots.len() as u64 {
+        let inside = slots.iter().filter(|(pos, _)| span.contains((pos.x, pos.y)));
+        inside.map(|(_, &slot)| slot).for_each(visit);
+    } else {
+        tiles.filter_map(|pos| slots.get(&pos).copied()).for_each(visit);
     }
 }

@@ -1,12 +1,14 @@
 //! Copy-on-write containers. A clone takes constant time, and an edit after it copies only the
 //! part that it touches, so a snapshot for another thread or a rollback is cheap.
 
+mod derived;
 mod journal;
 mod pages;
 mod slab;
 mod tiles;
 mod tree;
 
+pub(crate) use derived::{Derived, locked};
 pub(crate) use journal::{Journal, Revision};
 pub(crate) use slab::{Key, Slab, as_bits};
 pub(crate) use tiles::TileMap;

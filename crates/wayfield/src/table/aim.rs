@@ -1,38 +1,37 @@
 //! Smooth headings: the farthest of a walk's next cells that a straight line reaches.
 
 use super::Table;
+use crate::cost::TileCosts;
 use crate::field::Step;
 use crate::geometry::Cell;
 use crate::geometry::direction::OFFSETS;
+use crate::geometry::tile::TilePos;
+use crate::line::{LookAhead, Routes, Viewpoint};
+
+/// A table's routes to one target.
+struct Toward<'a>(&'a Table, Cell);
 
 impl Table {
-    /// Like [`Table::step`], but [`Step::Go`] may name a cell up to `most` steps on.
-    pub(crate) fn look_ahead(&self, from: Cell, to: Cell, most: usize) -> Step {
-        let first = self.step(from, to);
-        let (mut aim, mut at, mut walked) = (first, from, 0);
-        for _ in 0..most {
-            let Step::Go(next) = self.step(at, to) else { break };
-            walked += self.step_weight(at, next).unwrap_or(0);
-            if self.line_weight(from, next).is_none_or(|line| line > walked) {
-                break;
-            }
-            (aim, at) = (Step::Go(next), next);
-        }
-        aim
+    /// Like [`Table::step`], but [`Step::Go`] may name a cell further on.
+    pub(crate) fn look_ahead(&self, from: Viewpoint, to: Cell) -> Step {
+        let aim = LookAhead::farthest(&Toward(self, to), &self.board.surface.rules, from);
+        aim.map_or_else(|| self.step(from.cell, to), Step::Go)
+    }
+}
+
+impl Routes for Toward<'_> {
+    fn tile(&self, pos: TilePos) -> Option<impl std::ops::Deref<Target = TileCosts>> {
+        self.0.board.costs(pos.cell(0))
     }
 
-    fn step_weight(&self, from: Cell, to: Cell) -> Option<u64> {
-        let direction = OFFSETS.iter().position(|&way| way == (to.x - from.x, to.y - from.y))?;
-        self.board.weight(from, direction).map(u64::from)
+    fn best_move(&self, cell: Cell) -> Option<(usize, u32)> {
+        let Step::Go(next) = self.0.step(cell, self.1) else { return None };
+        let direction =
+            OFFSETS.iter().position(|&way| way == (next.x - cell.x, next.y - cell.y))?;
+        Some((direction, self.0.board.weight(cell, direction)?))
     }
 
-    /// Of the steps that keep nearest to the line, if all are allowed.
-    fn line_weight(&self, from: Cell, to: Cell) -> Option<u64> {
-        let (across, down) = (to.x - from.x, to.y - from.y);
-        let steps = across.abs().max(down.abs());
-        let share =
-            |way: i32, step: i32| way.signum() * ((2 * way.abs() * step + steps) / (2 * steps));
-        let after = |step: i32| from.offset(share(across, step), share(down, step));
-        (0..steps).map(|step| self.step_weight(after(step), after(step + 1))).sum()
+    fn cost(&self, _: Cell) -> Option<u32> {
+        None
     }
 }

@@ -2,7 +2,7 @@
 
 use super::hubs::Hubs;
 use super::{TableMode, TableOptions, rows};
-use crate::cost::{Flow, Profile, Rules, TileCosts};
+use crate::cost::{Flow, Profile, Rules, TileCosts, TileReader};
 use crate::error::{Error, Result};
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
@@ -88,10 +88,12 @@ impl Board {
             bytes: 0,
             backend: options.backend.checked()?,
         };
-        Tiles::touching(area).for_each(|pos| _ = board.surface.load(grid, pos));
-        board.surface.read_links(grid);
+        let rules = Arc::clone(&board.surface.rules);
+        let tiles = &mut TileReader::new(grid, &rules);
+        Tiles::touching(area).for_each(|pos| _ = board.surface.load(tiles, pos));
+        board.surface.read_map(grid);
         for slot in board.slots() {
-            board.surface.make_ready(grid, slot);
+            board.surface.make_ready(tiles, slot);
             board.read_moves(slot);
         }
         board.find_targets(area);
@@ -144,7 +146,11 @@ impl Board {
         self.dearest =
             steps.chain(self.surface.hops.iter().map(|hop| hop.weight)).max().unwrap_or(0);
         let hubs = self.hubs.as_ref().map_or(0, Hubs::bytes);
-        self.bytes = self.surface.heap_bytes() + self.allowed.len() + self.is_target.len() + hubs;
+        self.bytes = self.surface.heap_bytes()
+            + self.surface.prepared_bytes()
+            + self.allowed.len()
+            + self.is_target.len()
+            + hubs;
     }
 
     /// A cell's column and row in the frame.

@@ -8,14 +8,15 @@ use super::Table;
 use super::board::Purpose;
 use super::rows::UNTIL_MARKED;
 use crate::budget::Meter;
-use crate::cost::{Profile, TileCosts};
+use crate::cost::{Profile, TileCosts, TileReader};
 use crate::error::Result;
 use crate::geometry::direction::neighbor;
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit};
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
-use crate::search::{Seen, Slot};
+use crate::grid::{Edit, Grid, Seen};
+use crate::search::Slot;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// A row with more changed cells than this to be checked against is computed again instead.
 const MOST_CHANGES: usize = 512;
@@ -39,26 +40,24 @@ pub(super) struct History {
     changes: VecDeque<Change>,
     complete_since: u32,
     edited: Vec<Slot>,
-    before: TileCosts,
 }
 
 impl History {
     pub fn new(grid: &Grid, profile: &Profile) -> Self {
-        let (mut seen, changes, edited, before): (Seen, _, _, _) = Default::default();
-        seen.skip_to(grid, profile);
-        Self { seen, changes, complete_since: 1, edited, before }
+        let (mut seen, changes, edited): (Seen, _, _) = Default::default();
+        seen.skip_to(grid, profile.layers());
+        Self { seen, changes, complete_since: 1, edited }
     }
 
     /// Returns whether anything differs.
-    fn compare(&mut self, pos: TilePos, after: &TileCosts, revision: u32) -> bool {
+    fn compare(&mut self, pos: TilePos, [before, after]: [&TileCosts; 2], revision: u32) -> bool {
         let mut differs = false;
-        for index in 0..if self.before == *after { 0 } else { AREA } {
+        for index in 0..if before == after { 0 } else { AREA } {
             let footing_changed =
-                has_bit(&self.before.standable, index) != has_bit(&after.standable, index);
+                has_bit(&before.standable, index) != has_bit(&after.standable, index);
             let (mut changed, mut cheaper) = (0, 0);
             for direction in 0..8 {
-                let (old, new) =
-                    (self.before.weight(direction, index), after.weight(direction, index));
+                let (old, new) = (before.weight(direction, index), after.weight(direction, index));
                 changed |= u8::from(new != old) << direction;
                 cheaper |= u8::from(new < old) << direction;
             }
@@ -84,7 +83,7 @@ impl History {
 impl Table {
     /// Whether the last update was with this grid as it is now.
     pub fn is_current(&self, grid: &Grid) -> bool {
-        self.history.seen.is_current(grid, self.profile())
+        self.history.seen.is_current(grid)
     }
 
     pub(super) fn follow_edits(&mut self, grid: &Grid) -> Result<()> {
@@ -103,20 +102,23 @@ impl Table {
             let tiles = Tiles::touching(area.intersection(board.frame).unwrap_or_default());
             edited.extend(tiles.filter_map(|pos| Some(board.place(pos.cell(0))?.0)));
         };
-        if !history.seen.catch_up(grid, board.profile(), &mut note) {
+        let rules = Arc::clone(&board.surface.rules);
+        let note_edit = |edit: Edit| note(rules.positions_affected_by(edit.area));
+        if !history.seen.catch_up(grid, rules.profile.layers(), note_edit) {
             note(board.frame);
         }
         edited.sort_unstable();
         edited.dedup();
+        let tiles = &mut TileReader::new(grid, &rules);
         edited.retain(|&slot| {
             let pos = board.surface.sites[slot as usize].pos;
-            history.before.clone_from(board.surface.costs(slot));
+            let before = board.surface.sites[slot as usize].costs.clone();
             board.surface.invalidate(pos.rect());
-            board.surface.load(grid, pos);
-            history.compare(pos, board.surface.costs(slot), revision)
+            board.surface.load(tiles, pos);
+            history.compare(pos, [&before, board.surface.costs(slot)], revision)
         });
         let links = board.surface.hops.clone();
-        board.surface.read_links(grid);
+        board.surface.read_map(grid);
         let is_relinked = links != board.surface.hops;
         if is_relinked || !edited.is_empty() {
             self.rows.begin_revision();

@@ -194,7 +194,7 @@ fn moves_digest(board: &Board) -> u64 {
     let (area, mut digest, mut bytes) = (board.surface.extent, Xxh3Default::new(), Vec::new());
     let corners = [area.origin(), area.last()].into_iter();
     bytes.extend(corners.flat_map(|cell| [cell.x, cell.y]).flat_map(i32::to_le_bytes));
-    for hop in &board.surface.hops {
+    for hop in board.surface.hops.iter() {
         let ends = [hop.source, hop.drawer].into_iter().flat_map(|cell| [cell.x, cell.y]);
         bytes.extend(ends.flat_map(i32::to_le_bytes).chain(hop.weight.to_le_bytes()));
     }

@@ -9,7 +9,7 @@ use super::rows::{Close, Draft, Span};
 use crate::budget::{Budget, Meter, Paused};
 use crate::geometry::tile::{SIDE, TilePos};
 use crate::geometry::{Cell, Rect};
-use crate::kernel::{CostTile, MoveTile, NO_COSTS, Ring, best_moves_by};
+use crate::kernel::{CostTile, MoveTile, best_moves_by};
 use crate::search::{Flood, Guide, Slot, Surface};
 use crate::simd::{Simd, Task};
 use crate::units::{NEVER, ZERO};
@@ -180,11 +180,8 @@ impl Task for ReadOut<'_> {
         draft.close.clear();
         draft.close.resize(far.map_or(0, |_| draft.window.len()), [0; _]);
         for (slot, middle) in flood.reached() {
-            let site = &board.surface.sites[slot as usize];
-            let mut ring = Ring { middle, around: [&NO_COSTS; 8] };
-            for (tile, &slot) in ring.around.iter_mut().zip(&site.around) {
-                *tile = flood.tile(slot);
-            }
+            let (site, ring) =
+                (&board.surface.sites[slot as usize], flood.ring(&board.surface, slot));
             let at = index_in(draft, board, slot);
             draft.moves[at] = best_moves_by::<S>(&ring, &site.costs, None, !is_cut, TIES).0;
             if let Some(far) = far {
@@ -212,7 +209,7 @@ fn at_most(costs: &CostTile, limit: u32) -> Close {
 /// Lists the cells that only a link gives their cost.
 fn find_links(flood: &Flood, board: &Board, draft: &mut Draft) {
     draft.links.clear();
-    for hop in &board.surface.hops {
+    for hop in board.surface.hops.iter() {
         let Some((from, to)) = board.place(hop.drawer).zip(board.place(hop.source)) else {
             continue;
         };

@@ -283,13 +283,20 @@ fn take_aim(member: &mut Member, guide: &Guide, ground: Ground) -> Option<Cell> 
     let Place { cell, within } = member.spot;
     let most =
         if f32::from(member.held_up) > JAMMED * TICKS_IN_CELL { VIEW_IN_JAM } else { i32::MAX };
-    let step = guide.field.look_ahead(cell, [within.x, within.y], member.rim(), most);
+    let step = guide.field.look_ahead(crate::line::Viewpoint {
+        cell,
+        within: [within.x, within.y],
+        rim: member.rim(),
+        most_steps: most,
+    });
     let (last_aim, last_status) = (member.aim, member.status);
     member.flags &= !(flag::AIMS_AT_GOAL | flag::ON_GOAL);
     member.aim = step.toward().unwrap_or(cell);
     match step {
         Step::Arrived(_) => member.flags |= flag::AIMS_AT_GOAL | flag::ON_GOAL,
-        Step::Go(aim) if guide.field.ends_at(aim) => member.flags |= flag::AIMS_AT_GOAL,
+        Step::Go(aim) if matches!(guide.field.step(aim), Step::Arrived(_)) => {
+            member.flags |= flag::AIMS_AT_GOAL
+        }
         Step::Link(end) if take_link(member, end, ground) => {
             member.status = Status::Moving;
             return Some(end);

@@ -89,7 +89,15 @@ fn needs_aim(member: &Member) -> bool {
 fn take_aim(member: &mut Member, table: &Table, to: Cell) {
     // One that is held up may have been pushed off its line.
     let ahead = if member.held_up > 0 { 1 } else { 8 };
-    let step = table.look_ahead(member.spot.cell, to, ahead);
+    let step = table.look_ahead(
+        crate::line::Viewpoint {
+            cell: member.spot.cell,
+            within: [member.spot.within.x, member.spot.within.y],
+            rim: member.rim(),
+            most_steps: ahead,
+        },
+        to,
+    );
     member.flags &= !(flag::AIMS_AT_GOAL | flag::AIMS_BY_LINK);
     (member.aim, member.until_reaim) = (step.toward().unwrap_or(member.spot.cell), 0);
     match step {

@@ -40,7 +40,7 @@ impl Solver {
                 self.cursor += 1;
             }
             draft.free.clone_from(&published.free);
-            draft.layers.clone_from(&published.layers);
+            draft.seen.clone_from(&published.seen);
             draft.basis = basis.clone();
         }
         Ok(self.begin_gather(draft, job))

@@ -95,12 +95,10 @@ impl Solver {
         self.afresh = true;
         self.gather.everything = Some((0, 0));
         let basis = &mut solution.basis;
-        (basis.grid, basis.request) = (grid.journal().revision(), request.journal.revision());
+        basis.request = request.journal.revision();
         (basis.dearest, basis.goal_tiles) = (0, Default::default());
         basis.agent_size = request.rules.size();
-        solution.layers.clear();
-        let layers = request.rules.profile.layers().iter();
-        solution.layers.extend(layers.map(|&(layer, _)| (layer, grid.layer_revision(layer))));
+        solution.seen.skip_to(grid, request.rules.profile.layers());
     }
 
     /// Whether every tile is read anew in this update.
@@ -116,13 +114,6 @@ impl Solver {
         let mut add = |area: Rect, work| {
             let on_map = area.intersection(grid.extent()).unwrap_or_default();
             self.gather.areas.push((Tiles::touching(on_map), work));
-        };
-        let mut edited_cells = |area: Rect| {
-            let positions = area.extended(overhang, 0);
-            add(positions.grown(1), Work::Costs);
-            if grid.has_links() {
-                add(positions, Work::Links(positions));
-            }
         };
 
         if let Some((slot, part)) = &mut self.gather.everything {
@@ -154,34 +145,23 @@ impl Solver {
             }
             return true;
         }
-        if let Some((edit, next)) = grid.journal().after(solution.basis.grid) {
-            solution.basis.grid = next;
-            edited_cells(edit.area);
-            if let Coverage::Margin(margin) = coverage
-                && edit.moved_tags.intersects(request.target_tags())
-            {
-                add(edit.area.grown(margin), Work::Cover);
-            }
-            return true;
+        let Some(edit) = solution.seen.next_edit(grid) else { return false };
+        add(request.rules.positions_affected_by(edit.area), Work::Costs);
+        if grid.has_links() {
+            let positions = edit.area.extended(overhang, 0);
+            add(positions, Work::Links(positions));
         }
-        solution.layers.iter_mut().any(|(layer, seen)| {
-            let edit = grid.penalty_journal(*layer).and_then(|journal| journal.after(*seen));
-            edit.inspect(|&(&area, next)| {
-                *seen = next;
-                edited_cells(area);
-            })
-            .is_some()
-        })
+        if let Coverage::Margin(margin) = coverage
+            && edit.moved_tags.intersects(request.target_tags())
+        {
+            add(edit.area.grown(margin), Work::Cover);
+        }
+        true
     }
 }
 
 fn edits_are_on_record(solution: &Solution, Inputs { grid, request }: Inputs<'_>) -> bool {
-    request.journal.remembers(solution.basis.request)
-        && grid.journal().remembers(solution.basis.grid)
-        && solution.layers.iter().all(|&(layer, seen)| match grid.penalty_journal(layer) {
-            Some(journal) => journal.remembers(seen),
-            None => seen == grid.layer_revision(layer),
-        })
+    request.journal.remembers(solution.basis.request) && solution.seen.is_on_record(grid)
 }
 
 fn mark_tile(solution: &mut Solution, inputs: Inputs<'_>, pos: TilePos, work: Work) {

@@ -9,6 +9,7 @@ use super::refresh::{Readers, covered_around};
 use super::spread::{Offer, Spread, Tally};
 use super::{Options, Solver};
 use crate::budget::{Budget, Meter};
+use crate::cost::TileReader;
 use crate::field::request::Inputs;
 use crate::field::site::Slot;
 use crate::field::solution::Solution;
@@ -52,8 +53,14 @@ pub(super) fn refresh(solution: &mut Solution, inputs: Inputs<'_>) {
     solution.sites.par_chunks_mut(length).zip(states.par_chunks(length)).for_each(
         |(sites, states)| {
             let mut readers = Readers::default();
+            let tiles = &mut TileReader::new(inputs.grid, &inputs.request.rules);
             for (site, _) in sites.iter_mut().zip(states).filter(|(_, state)| state.marks != 0) {
-                readers.read(inputs, site, Some(&covered_around(site, |slot| covered.get(slot))));
+                readers.read(
+                    inputs,
+                    tiles,
+                    site,
+                    Some(&covered_around(site, |slot| covered.get(slot))),
+                );
             }
         },
     );

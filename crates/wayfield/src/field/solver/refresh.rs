@@ -3,7 +3,7 @@
 
 use super::{Job, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::cost::{Covered, Preparer};
+use crate::cost::{Covered, TileReader};
 use crate::field::coverage::Coverage;
 
 use crate::field::request::Inputs;
@@ -15,7 +15,6 @@ use crate::kernel::Improved;
 
 #[derive(Default)]
 pub(super) struct Readers {
-    preparer: Preparer,
     seeds: Spares<Seeds>,
     hops: Spares<Hops>,
 }
@@ -43,6 +42,7 @@ impl Solver {
             self.cursor = solution.touched.len();
         }
         let readers = self.readers.get_or_insert_default();
+        let tiles = &mut TileReader::new(job.inputs.grid, &job.inputs.request.rules);
         while let Some((slot, marks)) = solution.touched_at(self.cursor) {
             if marks & (mark::READ_COSTS | mark::READ_GOALS) != 0 {
                 meter.spend(Effort::Tile)?;
@@ -54,7 +54,7 @@ impl Solver {
                     })
                 });
                 let site = &mut solution.sites[slot as usize];
-                let changed = readers.read(job.inputs, site, covered.as_ref());
+                let changed = readers.read(job.inputs, tiles, site, covered.as_ref());
                 if changed || reads_everything {
                     solution.note_site(slot, old_item);
                 }
@@ -103,23 +103,23 @@ impl Readers {
     pub(super) fn read(
         &mut self,
         inputs: Inputs<'_>,
+        tiles: &mut TileReader<'_>,
         site: &mut Site,
         covered: Option<&Covered>,
     ) -> bool {
         let mut changed = false;
         if let Some(covered) = covered {
-            let costs =
-                self.preparer.prepare(inputs.grid, &inputs.request.rules, site.pos, covered);
-            if *costs != site.costs {
-                site.costs.clone_from(costs);
-                changed = true;
-            }
+            let old = std::mem::replace(&mut site.costs, tiles.covered_tile(site.pos, covered));
+            changed = old != site.costs;
+            tiles.retire(old);
             if inputs.grid.has_links() || site.hops.is_some() {
                 let hops = self.hops.fill(|hops| hops.read(inputs, site));
                 changed |= self.hops.install(&mut site.hops, hops);
             }
         }
-        let seeds = self.seeds.fill(|seeds| site.is_used() && seeds.read(inputs, site));
+        let seeds = self
+            .seeds
+            .fill(|seeds| site.is_used() && seeds.read(inputs, site.pos, &site.costs.standable));
         changed | self.seeds.install(&mut site.seeds, seeds)
     }
 }

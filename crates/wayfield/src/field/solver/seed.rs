@@ -3,13 +3,11 @@
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::Kind;
-use crate::field::site::{Seeds, Slot};
+use crate::field::site::Slot;
 use crate::field::solution::{Solution, State, ring};
-use crate::geometry::direction::{SOUTH_EAST, opposite};
 use crate::geometry::tile::has_bit;
-use crate::kernel::{corner_index, edge, offers, take_offers};
-use crate::simd::{Row, Simd, Task};
-use crate::units::NEVER;
+use crate::kernel::Inflow;
+use crate::simd::{Simd, Task};
 
 struct Reseed<'a, 'm> {
     solver: &'a mut Solver,
@@ -36,7 +34,7 @@ impl Solver {
                 state.allocate();
             }
             if let Some(seeds) = seeds {
-                plant(state, seeds, solution.basis.cap);
+                state.costs_mut().lower_to(&seeds.costs, solution.basis.cap);
                 self.queue_whole(state, self.cursor as Slot);
             }
             self.cursor += 1;
@@ -63,15 +61,6 @@ impl Solver {
     }
 }
 
-#[inline(always)]
-fn plant(state: &mut State, seeds: &Seeds, cap: u32) {
-    for (cost, &seed) in
-        state.costs_mut().0.as_flattened_mut().iter_mut().zip(seeds.costs.0.as_flattened())
-    {
-        *cost = if seed <= cap { seed.min(*cost) } else { *cost };
-    }
-}
-
 impl Task for Reseed<'_, '_> {
     type Output = Result<Phase, Paused>;
 
@@ -94,17 +83,7 @@ impl Task for Reseed<'_, '_> {
 fn draw_from_around<S: Simd>(solution: &mut Solution, slot: Slot) {
     let (at, cap) = (slot as usize, solution.basis.cap);
     let site = &solution.sites[at];
-    let ring = ring(&solution.states, site, slot);
-    let mut sides = [S::Wide::splat(NEVER); 4];
-    let mut corners = [NEVER; 4];
-    for side in 0..4 {
-        sides[side] =
-            offers::<S>(&site.costs, side, edge::<S>(ring.around[side], opposite(side)), cap);
-        let corner = SOUTH_EAST + side;
-        let beyond = ring.around[corner].at(corner_index(opposite(corner)));
-        corners[side] = beyond.saturating_add(site.costs.weight(corner, corner_index(corner)));
-    }
-
+    let inflow = Inflow::<S>::of(&ring(&solution.states, site, slot), &site.costs, cap);
     let lower = |state: &mut State, index: usize, offer: u32| {
         if offer <= cap && offer < state.costs().at(index) {
             *state.costs_mut().at_mut(index) = offer;
@@ -115,13 +94,10 @@ fn draw_from_around<S: Simd>(solution: &mut Solution, slot: Slot) {
         lower(&mut solution.states[at], hop.index, offer);
     }
     let state = &mut solution.states[at];
-    for side in 0..4 {
-        if !sides[side].not().is_zero() {
-            take_offers::<S>(state.costs_mut(), side, sides[side]);
-        }
-        lower(state, corner_index(SOUTH_EAST + side), corners[side]);
+    if !inflow.is_none() {
+        inflow.lower(state.costs_mut());
     }
     if let Some(seeds) = &site.seeds {
-        plant(state, seeds, cap);
+        state.costs_mut().lower_to(&seeds.costs, cap);
     }
 }

@@ -1,17 +1,15 @@
-//! The heart of a solve: settle the cheapest waiting tile, and offer its border to its neighbours.
+//! The heart of a whole solve: [settle](crate::search::Visit) the cheapest waiting tile, until none is left.
 
 use super::queue::Queue;
 use super::{Options, Phase, Solver, mark, touch};
 use crate::budget::{Effort, Meter, Paused};
-use crate::cost::Kind;
+use crate::cost::TileCosts;
 use crate::field::index::Index;
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, State};
-use crate::geometry::direction::*;
 use crate::geometry::tile::{SIDE, TilePos, has_bit, index_in_tile};
-use crate::kernel::{
-    Improved, Scratch, Sides, Walk, capped, corner_index, offers, relax, take_offers,
-};
+use crate::kernel::{CostTile, Improved, Scratch, Walk, take_offers};
+use crate::search::{Frontier, Visit};
 use crate::simd::{Row, Simd, Task, prefetch};
 use crate::units::NEVER;
 
@@ -146,21 +144,12 @@ impl Spread<'_> {
         if let Some(touched) = &mut self.touched {
             touch(state, touched, slot, mark::CHANGED);
         }
-        if !std::mem::take(&mut state.is_all_new) && site.costs.is_corridors {
-            self.walk.relax::<S>(state.costs_mut(), &site.costs, improved, self.cap);
-            while let Some((side, index, cost)) = self.walk.exits.pop() {
-                self.offer_cell(site.around[side], index, cost);
-            }
-        } else {
+        let walks = !std::mem::take(&mut state.is_all_new) && site.costs.is_corridors;
+        if !walks {
             self.prefetch_around(site);
-            let sides =
-                relax::<S>(self.states[own].costs_mut(), &site.costs, improved, self.cap, scratch);
-            self.pass_side::<S, EAST>(site, &sides);
-            self.pass_side::<S, WEST>(site, &sides);
-            self.pass_side::<S, SOUTH>(site, &sides);
-            self.pass_side::<S, NORTH>(site, &sides);
-            self.pass_corners(site, own, improved.lowest);
         }
+        let (moves, around, cap) = (&*site.costs, &site.around, self.cap);
+        Visit { number: own, moves, around, improved, walks, cap }.settle::<S>(self, scratch);
         if site.hops.is_some() {
             self.pass_links(site, own);
         }
@@ -173,7 +162,7 @@ impl Spread<'_> {
             let state = self.states.get(slot.wrapping_sub(self.first) as usize);
             if let Some(state) = state.filter(|state| !state.reached) {
                 state.prefetch();
-                prefetch(&self.sites[slot as usize]);
+                prefetch(&self.sites[slot as usize].costs.kind);
             }
         }
     }
@@ -190,39 +179,6 @@ impl Spread<'_> {
         }
     }
 
-    /// Costs below the `lowest` new one were offered at an earlier visit.
-    #[inline(always)]
-    fn pass_corners(&mut self, site: &Site, own: usize, lowest: u32) {
-        for corner in SOUTH_EAST..8 {
-            let cost = self.states[own].costs().at(corner_index(corner));
-            if let Some(neighbor) = self.sites.get(site.around[corner] as usize)
-                && (lowest..NEVER).contains(&cost)
-            {
-                let index = corner_index(opposite(corner));
-                let weight = match site.costs.kind {
-                    Kind::Weighted => neighbor.costs.weight(opposite(corner), index),
-                    _ => site.costs.weight(corner, corner_index(corner)),
-                };
-                self.offer_cell(site.around[corner], index, cost.saturating_add(weight));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn pass_side<S: Simd, const SIDE: usize>(&mut self, site: &Site, sides: &Sides<S::Wide>) {
-        let slot = site.around[SIDE];
-        let Some(neighbor) = self.sites.get(slot as usize) else { return };
-        let offers = match sides {
-            Sides::Offers(sides) => capped(sides[SIDE], self.cap),
-            Sides::Costs(sides) => {
-                offers::<S>(&neighbor.costs, opposite(SIDE), sides[SIDE], self.cap)
-            }
-        };
-        if !offers.not().is_zero() {
-            self.offer_side::<S>(slot, opposite(SIDE), offers);
-        }
-    }
-
     #[inline(never)]
     fn pass_links(&mut self, site: &Site, own: usize) {
         for hop in site.feeds() {
@@ -234,6 +190,18 @@ impl Spread<'_> {
                 self.offer_cell(far, index, cost.saturating_add(hop.weight));
             }
         }
+    }
+}
+
+impl Frontier for Spread<'_> {
+    #[inline(always)]
+    fn own(&mut self, number: usize) -> (&mut CostTile, &mut Walk) {
+        (self.states[number].costs_mut(), self.walk)
+    }
+
+    #[inline(always)]
+    fn moves(&self, slot: Slot) -> Option<&TileCosts> {
+        self.sites.get(slot as usize).map(|site| &*site.costs)
     }
 
     #[inline(always)]

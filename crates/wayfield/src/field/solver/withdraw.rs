@@ -7,9 +7,8 @@ use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, ring};
-use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos, has_bit};
-use crate::kernel::{Improved, erase, unsupported};
+use crate::kernel::{Improved, erase, sides_touched, unsupported};
 use crate::simd::{Simd, Task};
 use crate::units::NEVER;
 
@@ -73,7 +72,6 @@ impl Solver {
         lowest: u32,
     ) {
         let site = &solution.sites[slot as usize];
-        let rows = lost.iter().fold(0, |all, column| all | column);
         let mut queue = |slot: Slot| {
             if let Some(state) =
                 solution.states.get_mut(slot as usize).filter(|state| state.reached)
@@ -81,12 +79,7 @@ impl Solver {
                 self.queue.schedule(state, slot, Improved::at(lowest));
             }
         };
-        for (neighbor, (dx, dy)) in site.around.into_iter().zip(OFFSETS) {
-            let column = [lost[0], rows, lost[SIDE - 1]][(dx + 1) as usize];
-            if column & [1, !0, 1 << (SIDE - 1)][(dy + 1) as usize] != 0 {
-                queue(neighbor);
-            }
-        }
+        sides_touched(lost).for_each(|direction| queue(site.around[direction]));
         for hop in
             site.feeds().iter().filter(|hop| lost[hop.index % SIDE] >> (hop.index / SIDE) & 1 != 0)
         {

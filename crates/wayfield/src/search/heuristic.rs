@@ -1,7 +1,7 @@
-//! Estimates of what is left to pay, which are never too high.
+//! Estimates of what is left to pay. They are consistent: no move lowers one by more than it costs.
 
 use super::Surface;
-use crate::cost::{Diagonals, Rules};
+use crate::cost::Diagonals;
 use crate::geometry::direction::{NORTH, SOUTH, WEST};
 use crate::geometry::tile::{SIDE, TilePos};
 use crate::geometry::{Cell, Rect};
@@ -28,20 +28,20 @@ struct Metric {
     farthest: u32,
 }
 
-#[derive(Default)]
-pub(crate) struct Compass {
+#[derive(Clone, Default)]
+pub(crate) struct Heuristic {
     metric: Metric,
     beacons: Vec<Beacon>,
 }
 
-impl Compass {
+impl Heuristic {
     /// Points at some areas, each with what is left to pay there.
     pub fn point_at(
         &mut self,
         areas: impl Iterator<Item = (Rect, u32)> + Clone,
         surface: &Surface,
     ) {
-        let metric = Metric::of(&surface.rules);
+        let metric = Metric::of(surface);
         self.metric = metric;
         self.beacons.clear();
         add_beacons(&mut self.beacons, areas);
@@ -70,18 +70,27 @@ impl Compass {
     #[inline(always)]
     pub fn estimates(&self, pos: TilePos, side: usize) -> [u32; SIDE] {
         let (corner, last) = (pos.cell(0), SIDE as i32 - 1);
+        match side {
+            NORTH => self.estimates_from(corner, (1, 0)),
+            SOUTH => self.estimates_from(corner.offset(0, last), (1, 0)),
+            WEST => self.estimates_from(corner, (0, 1)),
+            _ => self.estimates_from(corner.offset(last, 0), (0, 1)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn estimates_in_row(&self, pos: TilePos, y: usize) -> [u32; SIDE] {
+        self.estimates_from(pos.cell(y * SIDE), (1, 0))
+    }
+
+    #[inline(always)]
+    fn estimates_from(&self, first: Cell, (dx, dy): (i32, i32)) -> [u32; SIDE] {
         let mut lowest = [NEVER; SIDE];
         for beacon in &self.beacons {
-            for (along, lowest) in lowest.iter_mut().enumerate() {
-                let (dx, dy) = match side {
-                    NORTH => (along as i32, 0),
-                    SOUTH => (along as i32, last),
-                    WEST => (0, along as i32),
-                    _ => (last, along as i32),
-                };
-                let gaps =
-                    beacon.gaps(Cell::new(corner.x.wrapping_add(dx), corner.y.wrapping_add(dy)));
-                *lowest = (*lowest).min(self.metric.price(gaps).saturating_add(beacon.rest));
+            for (along, lowest) in (0..).zip(&mut lowest) {
+                let (x, y) = (first.x.wrapping_add(dx * along), first.y.wrapping_add(dy * along));
+                let price = self.metric.price(beacon.gaps(Cell::new(x, y)));
+                *lowest = (*lowest).min(price.saturating_add(beacon.rest));
             }
         }
         lowest
@@ -111,14 +120,11 @@ impl Beacon {
 }
 
 impl Metric {
-    fn of(rules: &Rules) -> Self {
-        let profile = &rules.profile;
-        let multipliers = profile.terrain_kinds().filter_map(|kind| profile.multiplier(kind));
-        let lowest = multipliers.fold(1.0, f64::min);
-        let [long, diagonal] = [false, true].map(|diagonal| profile.step_units(lowest, diagonal));
-        let has_diagonals = profile.get_diagonals() != Diagonals::None;
-        let short = if has_diagonals { (diagonal - long).min(long) } else { long };
-        Self { long, short, farthest: u32::MAX / (long + short) }
+    fn of(surface: &Surface) -> Self {
+        let [long, diagonal] = surface.cheapest;
+        let has_diagonals = surface.rules.profile.get_diagonals() != Diagonals::None;
+        let short = if has_diagonals { diagonal.saturating_sub(long).min(long) } else { long };
+        Self { long, short, farthest: u32::MAX / long.saturating_add(short) }
     }
 
     #[inline(always)]
