@@ -1,10 +1,13 @@
-//! Single routes and next-step tables beside their rivals. Every timed answer is checked.
+//! Orders, single routes and next-step tables beside their rivals. Every timed answer is checked.
 
 mod level;
+mod orders;
+mod rivals;
 mod routes;
 mod tables;
 
-const PARTS: [(&str, fn()); 4] = [
+const PARTS: [(&str, fn()); 5] = [
+    ("orders", orders::run),
     ("routes", routes::uniform),
     ("weighted", routes::weighted),
     ("table", tables::small),

@@ -1,11 +1,12 @@
-//! Single routes beside the `pathfinding` crate's A* and `grid_pathfinding`'s jump point search.
+//! Single routes beside A* on flat arrays, the `pathfinding` crate's A* and `grid_pathfinding`'s jump point search.
 
 use crate::level::{Level, STEPS, in_units};
+use crate::rivals::AStar;
 use bench_harness::{median, timed};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
 use grid_util::point::Point;
-use wayfield::{Cell, Diagonals, Route, Router, Trip};
+use wayfield::{Cell, Diagonals, Grid, Route, Router, Trip};
 
 const MAPS: [&str; 3] = ["Aurora", "TheFrozenSea", "Berlin_0_1024"];
 
@@ -17,47 +18,61 @@ fn sample(rows: &[wayfield_io::Trip], count: usize) -> Vec<(Cell, Cell)> {
 
 pub fn uniform() {
     println!(
-        "Mean µs a route. Cold: a new router for each. Jump points cut corners, as does Wayfield beside them."
+        "A new router shares the grid's tiles; on a new grid it prepares them. Beside jump points both cut corners."
     );
     println!(
-        "{:14} {:>8} {:>8} {:>6} {:>8} {:>8} {:>8} {:>6} their worst excess",
-        "map", "A*", "Wayfield", "ratio", "cold", "jumps", "Wayfield", "ratio"
+        "| Map | Wayfield | Flat A* | `pathfinding` | A new router | On a new grid | Jump points | Their worst excess |"
     );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for name in MAPS {
         let (level, rows) = Level::public(name);
         let trips = sample(&rows, 60);
-        let rounds = [(); 3]
-            .map(|()| [by_astar(&level, &trips), by_router(&level, &trips, Diagonals::Strict)]);
-        let [rival, own] = [0, 1].map(|side| median(&rounds.each_ref().map(|round| round[side].0)));
-        let [[(_, expected), (_, costs)], ..] = rounds;
-        assert_eq!(costs, expected);
+        let rounds = [(); 3].map(|()| {
+            [
+                by_astar(&level, &trips),
+                by_flat_astar(&level, &trips),
+                by_router(&level, &trips, Diagonals::Strict),
+            ]
+        });
+        let [rival, flat, own] =
+            [0, 1, 2].map(|side| median(&rounds.each_ref().map(|round| round[side].0)));
+        let [[(_, expected), (_, flat_costs), (_, costs)], ..] = rounds;
+        assert!(costs == expected && flat_costs == expected);
         let ((jumps, lengths), (cutting, cut_costs)) =
             (by_jumps(&level, &trips), by_router(&level, &trips, Diagonals::Always));
         assert!(cut_costs.iter().zip(&lengths).all(|(ours, theirs)| ours <= theirs));
         let excess = |(&ours, &theirs): (&u32, &u32)| f64::from(theirs) / f64::from(ours) - 1.0;
         let worst = cut_costs.iter().zip(&lengths).map(excess).fold(0.0, f64::max) * 100.0;
         let (grid, profile) = level.grid();
-        let afresh = |&(start, goal): &(Cell, Cell)| {
-            Router::new(profile.clone()).unwrap().route(&grid, Trip::new(start, goal))
+        let afresh = |grid: &Grid, &(start, goal): &(Cell, Cell)| {
+            let route = Router::new(profile.clone()).unwrap().route(grid, Trip::new(start, goal));
+            in_units(route.unwrap().cost())
         };
-        let (cold, costs) = each(&trips, |trip| in_units(afresh(trip).unwrap().cost()));
-        assert_eq!(costs, expected);
-        let ratios = (rival / own, jumps / cutting);
+        let [_, (new, costs)] = [(); 2].map(|()| each(&trips, |trip| afresh(&grid, trip)));
+        let unread: Vec<_> = trips.iter().map(|_| level.grid().0).collect();
+        let mut unread = unread.iter();
+        let (cold, cold_costs) = each(&trips, |trip| afresh(unread.next().unwrap(), trip));
+        assert!(costs == expected && cold_costs == expected);
         println!(
-            "{name:14} {rival:8.0} {own:8.0} {:6.1} {cold:8.0} {jumps:8.0} {cutting:8.0} {:6.1} {worst:5.2}%",
-            ratios.0, ratios.1
+            "| {name} | {:.2} ms | {:.0}× | {:.0}× | {:.2} ms | {:.1} ms | {:.0}× | {worst:.2}% |",
+            own / 1e3,
+            flat / own,
+            rival / own,
+            new / 1e3,
+            cold / 1e3,
+            jumps / cutting
         );
     }
 }
 
 pub fn weighted() {
     println!("Mean µs a route, on terrain from 1 to 9 in square patches.");
-    println!("{:14} {:>5} {:>8} {:>8} {:>6}", "map", "patch", "A*", "Wayfield", "ratio");
+    println!("{:14} {:>5} {:>8} {:>8} {:>6}", "map", "patch", "flat A*", "Wayfield", "ratio");
     for (name, patch) in MAPS.into_iter().flat_map(|name| [(name, 1), (name, 12)]) {
         let (level, rows) = Level::public(name);
         let (level, trips) = (level.weighted(patch), sample(&rows, 16));
         let ((rival, expected), (own, costs)) =
-            (by_astar(&level, &trips), by_router(&level, &trips, Diagonals::Strict));
+            (by_flat_astar(&level, &trips), by_router(&level, &trips, Diagonals::Strict));
         assert_eq!(costs, expected);
         println!("{name:14} {patch:5} {rival:8.0} {own:8.0} {:6.1}", rival / own);
     }
@@ -79,6 +94,11 @@ fn by_router(level: &Level, trips: &[(Cell, Cell)], diagonals: Diagonals) -> (f6
     };
     let [(a, _), (b, _), (c, costs)] = [(); 3].map(|()| each(trips, &mut cost));
     (median(&[a, b, c]), costs)
+}
+
+fn by_flat_astar(level: &Level, trips: &[(Cell, Cell)]) -> (f64, Vec<u32>) {
+    let mut astar = AStar::new(level);
+    each(trips, |&(start, goal)| astar.route(level, start, goal).unwrap())
 }
 
 fn by_astar(level: &Level, trips: &[(Cell, Cell)]) -> (f64, Vec<u32>) {

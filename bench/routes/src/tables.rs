@@ -1,52 +1,15 @@
 //! Tables beside a heap Dijkstra for each target and a plain array of four bits a pair.
 
 use crate::level::{Level, OFFSETS, in_units};
+use crate::rivals::Dijkstra;
 use bench_harness::{median, timed};
 use fastrand::Rng;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::hint::black_box;
 use wayfield::{Budget, Cell, Rect, Table, TableMode, TableOptions};
 
 const MIB: f64 = (1 << 20) as f64;
 const SIDE: u32 = 64;
 const CELLS: usize = (SIDE * SIDE) as usize;
-
-/// Flat arrays, move masks and reused memory.
-struct Dijkstra {
-    costs: Vec<u32>,
-    /// Each cell's direction plus one, or 0.
-    steps: Vec<u8>,
-    heap: BinaryHeap<Reverse<u64>>,
-}
-
-impl Dijkstra {
-    fn new(level: &Level) -> Self {
-        let cells = level.terrain.len();
-        Self { costs: vec![0; cells], steps: vec![0; cells], heap: BinaryHeap::new() }
-    }
-
-    fn solve(&mut self, level: &Level, target: u32) {
-        self.costs.fill(u32::MAX);
-        self.steps.fill(0);
-        self.costs[target as usize] = 0;
-        self.heap.push(Reverse(target.into()));
-        while let Some(Reverse(entry)) = self.heap.pop() {
-            let (cost, cell) = ((entry >> 32) as u32, entry as u32);
-            if cost > self.costs[cell as usize] {
-                continue;
-            }
-            for (source, direction) in level.neighbors(cell) {
-                let total = cost + level.price(cell, direction);
-                if total < self.costs[source as usize] {
-                    self.costs[source as usize] = total;
-                    self.steps[source as usize] = (direction as u8 ^ 1) + 1;
-                    self.heap.push(Reverse(u64::from(total) << 32 | u64::from(source)));
-                }
-            }
-        }
-    }
-}
 
 fn plain_table(level: &Level) -> Vec<u8> {
     let (mut search, mut table) = (Dijkstra::new(level), vec![0; CELLS * CELLS / 2]);

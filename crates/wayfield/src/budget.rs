@@ -76,6 +76,16 @@ impl<'a> Meter<'a> {
         self.next_check == u64::MAX
     }
 
+    /// The work units so far.
+    pub fn spent(&self) -> u64 {
+        self.spent / Effort::Tile as u64
+    }
+
+    /// Whether the next piece of work would be refused.
+    pub fn is_spent(&mut self) -> bool {
+        self.spent >= self.next_check && self.check().is_err()
+    }
+
     /// Asks leave for a piece of work. The first piece always gets it.
     #[inline(always)]
     pub fn spend(&mut self, effort: Effort) -> Result<(), Paused> {

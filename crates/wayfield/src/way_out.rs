@@ -35,6 +35,11 @@ pub(crate) fn ends(grounds: &mut impl Grounds, from: Cell, ends: &mut Vec<Cell>)
     if is_avoided(grounds, from) {
         return ends.extend(end_of_avoided(grounds, from));
     }
+    nearest_cells(grounds, from, ends);
+}
+
+/// Adds all the nearest cells that an agent can stand on.
+pub(crate) fn nearest_cells(grounds: &mut impl Grounds, from: Cell, ends: &mut Vec<Cell>) {
     if let Some(nearest) = nearest_standable(grounds, from, |_| 0).map(|cell| squared(from, cell)) {
         for_near(grounds, from, |distance, cell| {
             ends.extend((distance == nearest).then_some(cell))

@@ -1,110 +1,83 @@
-//! Routes round what cannot be broken, for attackers that the siege's field does not reach.
+//! Ways round what cannot be broken, for attackers that the siege's field does not reach. They are
+//! sent to their goal as by a player, so they share a field on demand, within the crowd's budget.
 
 use super::ground::{direction, moved};
-use super::member::{Gait, Member, Pause};
-use super::turn::{Turn, World};
+use super::member::{Gait, Pause};
+use super::turn::Turn;
 use crate::cost::Passage;
-use crate::crowd::{AgentId, Order, Search, Status};
+use crate::crowd::{Order, Status};
 use crate::error::Result;
 use crate::field::{Field, Step};
 use crate::geometry::{Cell, Point};
-use crate::route::{Router, Trip};
 
 /// How far ahead of its rim an attacker notices an obstacle, in cells.
 const FORESIGHT: f64 = 3.0;
-/// The routes that one update plans, and the cells that each may search.
-const MOST_ROUTES: usize = 2;
-const MOST_SEARCHED: u64 = 1 << 17;
-/// Those within this many cells who are in the same plight share a route.
-const EARSHOT: f64 = 5.0;
-/// The updates until one that found no route looks again.
+/// A goal further than this many cells is gone to in stages, since a field on demand covers no more.
+const LONGEST_TRIP: f64 = 2000.0;
+/// A stage is about this many cells long. It ends on a lattice, so that neighbours share its field.
+const STAGE: f64 = 512.0;
+const LATTICE: f64 = 128.0;
+/// The updates until one that found no way looks again.
 const RETRY: u32 = 240;
 
-#[derive(Default)]
-pub(super) struct Detours {
-    /// The members that asked for a route in this update, with their goals.
-    asked: Vec<(AgentId, Cell)>,
-    /// Kept for what it knows of the map, which changes its time but never its answers.
-    router: Option<Router>,
+/// What an attacker does about the obstacles outside the siege's field.
+pub(super) enum Detour {
+    None,
+    GoesOn,
+    /// It ended short of the goal.
+    Failed,
+    BeginsToward(Cell),
 }
 
-impl Clone for Detours {
-    fn clone(&self) -> Self {
-        Self { asked: self.asked.clone(), router: None }
-    }
-}
-
-impl Detours {
-    /// Gives whether a member keeps the detour that it is on, and notes one that needs a new one.
+impl Detour {
     #[inline]
-    pub fn review(&mut self, turn: &Turn, field: &Field) -> bool {
+    pub fn review(turn: &Turn, field: &Field) -> Self {
         let step = field.step(turn.cell);
-        if !matches!(step, Step::Outside(Some(_)) | Step::NoRouteInCoverage) {
-            return false;
+        let is_outside = matches!(step, Step::Outside(Some(_)) | Step::NoRouteInCoverage);
+        let Some(agent) = is_outside.then(|| turn.agent().ok()).flatten() else {
+            return Self::None;
+        };
+        if turn.member.gait == Gait::Detour {
+            return match agent.status() {
+                Status::Arrived if agent.fell_short() => Self::Failed,
+                Status::Arrived | Status::Idle => Self::None,
+                _ => Self::GoesOn,
+            };
         }
-        let Ok(agent) = turn.agent() else { return false };
-        let waypoint = agent.waypoint_position().filter(|_| turn.member.gait == Gait::Detour);
-        if self.asked.len() < MOST_ROUTES && turn.member.pause == Pause::None {
-            // One that was shoved behind a corner no longer has a way to its waypoint.
-            let on_route = waypoint.map(|point| turn.world.placement.to_cells(point));
-            let aim = on_route.or(step.toward().map(|goal| turn.world.ground().center_of(goal)));
-            if agent.status() == Status::Stuck || aim.is_none_or(|aim| is_barred(turn, aim)) {
-                let goal = step.toward().or_else(|| goal_from_outside(field, turn.cell));
-                self.asked.extend(goal.map(|goal| (turn.member.id, goal)));
-            }
-        }
-        waypoint.is_some()
+        let aim = step.toward().map(|goal| turn.world.ground().center_of(goal));
+        let is_hindered =
+            || agent.status() == Status::Stuck || aim.is_none_or(|aim| is_barred(turn, aim));
+        let goal = || step.toward().or_else(|| goal_from_outside(field, turn.cell));
+        let goal = (turn.member.pause == Pause::None && is_hindered()).then(goal).flatten();
+        goal.map_or(Self::None, Self::BeginsToward)
     }
 
-    pub fn plan(
-        &mut self,
-        world: &mut World,
-        members: &mut [Option<Member>],
-        near: &mut Vec<AgentId>,
-    ) -> Result<()> {
-        while let Some((id, goal)) = self.asked.pop() {
-            let Some(Member { gait, pause: Pause::None, .. }) = members[id.index()] else {
-                continue;
-            };
-            let Some(start) = world.disc(id).map(|body| body.center) else { continue };
-            let router = match &mut self.router {
-                Some(router) => router,
-                none => none.insert(Router::new(world.profile.clone().size(world.size))?),
-            };
-            let route = route(router, world, start, goal);
-            let earshot = EARSHOT * world.placement.get_cell_size();
-            world.crowd.find(Search::within(world.placement.to_world(start), earshot), near)?;
-            let is_alike = |other: AgentId| {
-                let member = members.get(other.index()).copied().flatten();
-                member.is_some_and(|m| {
-                    (m.id, m.gait, m.pause, m.quarry) == (other, gait, Pause::None, None)
-                })
-            };
-            let can_join = |at: Point| {
-                route.first().into_iter().chain([&start]).all(|&to| world.ground().is_clear(at, to))
-            };
-            near.retain(|&other| {
-                other == id
-                    || is_alike(other)
-                        && world.disc(other).is_some_and(|body| can_join(body.center))
-            });
-            if !route.is_empty() {
-                let waypoints = route.iter().map(|&point| world.placement.to_world(point));
-                world.crowd.order_all(near, Order::route(waypoints))?;
+    /// Gives the member its order or its pause, and returns its gait.
+    #[inline]
+    pub fn carry_out(self, turn: &mut Turn, otherwise: Gait) -> Result<Gait> {
+        match self {
+            Self::None => return Ok(otherwise),
+            Self::GoesOn => {}
+            Self::Failed => {
+                turn.set_gait(otherwise)?;
+                return turn.set_pause(Pause::Baffled, RETRY).map(|()| otherwise);
             }
-            for other in near.iter() {
-                match &mut members[other.index()] {
-                    Some(member) if route.is_empty() => {
-                        (member.pause, member.until) =
-                            (Pause::Baffled, world.tick.wrapping_add(RETRY));
-                    }
-                    Some(member) => member.gait = Gait::Detour,
-                    None => {}
-                }
+            Self::BeginsToward(goal) => {
+                let end = end_of_stage(turn.body.center, turn.world.ground().center_of(goal));
+                let order = Order::go_to(turn.world.placement.to_world(end));
+                turn.world.crowd.order(turn.member.id, order)?;
             }
         }
-        Ok(())
+        Ok(Gait::Detour)
     }
+}
+
+fn end_of_stage(from: Point, goal: Point) -> Point {
+    if from.distance(goal) <= LONGEST_TRIP {
+        return goal;
+    }
+    let end = moved(from, direction(from, goal), STAGE);
+    Point::new((end.x / LATTICE).trunc() * LATTICE, (end.y / LATTICE).trunc() * LATTICE)
 }
 
 /// Whether something that cannot be broken or opened is just ahead on the straight way to `aim`.
@@ -128,16 +101,4 @@ fn goal_from_outside(field: &Field, cell: Cell) -> Option<Cell> {
             _ => None,
         }
     })
-}
-
-/// The waypoints after the start; none if no route gets any nearer to the goal.
-fn route(router: &mut Router, world: &World, start: Point, goal: Cell) -> Vec<Point> {
-    let ground = world.ground();
-    let trip = Trip::new(ground.cell_of(start), goal).limit(MOST_SEARCHED).closest().smooth();
-    let route = router.route(world.grid, trip.free_start()).unwrap_or_default();
-    let points: Vec<_> =
-        route.waypoints().iter().skip(1).map(|&cell| ground.center_of(cell)).collect();
-    let left = |point: Point| point.distance(ground.center_of(goal));
-    let gains = points.last().is_some_and(|&end| left(end) < left(start) - 1.0);
-    if gains { points } else { Vec::new() }
 }

@@ -2,7 +2,6 @@
 
 use super::agenda::Agenda;
 use super::beacons::Beacons;
-use super::detour::Detours;
 use super::foes::Foes;
 use super::ground::Length;
 use super::member::{Gait, Member, Pause};
@@ -45,7 +44,6 @@ pub struct Horde {
     attacks: Vec<(AgentId, Victim)>,
     agenda: Agenda,
     foes: Foes,
-    detours: Detours,
     neighbors: Vec<AgentId>,
 }
 
@@ -219,7 +217,6 @@ impl Horde {
             heroes: &mut self.heroes,
             chased: &mut self.chased,
             foes: &mut self.foes,
-            detours: &mut self.detours,
             neighbors: &mut self.neighbors,
         };
         for (id, foe) in self.grudges.drain(..) {
@@ -245,7 +242,6 @@ impl Horde {
                 self.agenda.note(member, tick.wrapping_add(1));
             }
         }
-        self.detours.plan(world, &mut self.members, &mut self.neighbors)?;
         self.heroes.follow(world)?;
         self.chased.follow(world)?;
         self.tick = tick.wrapping_add(1);
@@ -298,7 +294,6 @@ struct Mind<'a> {
     heroes: &'a mut Beacons,
     chased: &'a mut Beacons,
     foes: &'a mut Foes,
-    detours: &'a mut Detours,
     neighbors: &'a mut Vec<AgentId>,
 }
 
@@ -335,7 +330,9 @@ impl Mind<'_> {
         if waits {
             return Ok(());
         }
-        let gait = gait.or_else(|| siege?.march(turn, self.detours));
+        if let (None, Some(siege)) = (gait, siege) {
+            gait = siege.march(turn)?;
+        }
         turn.set_gait(gait.unwrap_or(Gait::Idle))?;
         if turn.member.gait == Gait::Straight {
             return pursuit::close_in(turn).map(drop);

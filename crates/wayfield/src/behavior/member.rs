@@ -31,7 +31,7 @@ pub(super) enum Gait {
     Unset,
     Idle,
     Follow(FieldId),
-    /// A route round something outside the field.
+    /// A way round something outside the field.
     Detour,
     /// A velocity toward its quarry, which every update renews.
     Straight,

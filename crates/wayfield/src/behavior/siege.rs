@@ -1,7 +1,7 @@
 //! Siege: follow the field, stop at the structure in the way, and go on when it falls.
 
 use super::Event;
-use super::detour::Detours;
+use super::detour::Detour;
 use super::ground::{Length, direction, moved};
 use super::member::{Gait, Pause};
 use super::turn::Turn;
@@ -59,10 +59,10 @@ impl Siege {
 
     /// The gait of a member that has no quarry.
     #[inline]
-    pub(super) fn march(self, turn: &Turn, detours: &mut Detours) -> Option<Gait> {
-        let id = self.field?;
-        let is_on_detour = detours.review(turn, turn.world.crowd.field(id)?);
-        Some(if is_on_detour { Gait::Detour } else { Gait::Follow(id) })
+    pub(super) fn march(self, turn: &mut Turn) -> Result<Option<Gait>> {
+        let field = self.field.and_then(|id| Some((id, turn.world.crowd.field(id)?)));
+        let Some((id, field)) = field else { return Ok(None) };
+        Detour::review(turn, field).carry_out(turn, Gait::Follow(id)).map(Some)
     }
 
     /// Starts, renews or ends a member's attack on a structure.

@@ -1,7 +1,6 @@
 //! An agent as the game describes it and reads it.
 
 use super::member::{Member, SPEEDS, slowing};
-use super::orders::Task;
 use super::{Crowd, Placement};
 use crate::geometry::Point;
 use crate::grid::{Grid, Tags};
@@ -189,16 +188,19 @@ impl AgentView<'_> {
 
     /// On a [route](super::Order::route), the number of the waypoint that it heads for, from 0.
     pub fn waypoint(&self) -> Option<usize> {
-        match self.member.task {
-            Task::Route { next, .. } => Some(next as usize),
-            _ => None,
-        }
+        self.member.task.waypoint().map(|(_, next)| next as usize)
     }
 
     /// Where that [waypoint](Self::waypoint) is.
     pub fn waypoint_position(&self) -> Option<Point> {
-        let Task::Route { route, next } = self.member.task else { return None };
-        Some(self.placement().to_world(*self.crowd.guides.route(route)?.points.get(next as usize)?))
+        let (route, next) = self.member.task.waypoint()?;
+        Some(self.placement().to_world(self.crowd.guides.waypoint(route, next)?))
+    }
+
+    /// Whether it has arrived only as near to its point as there is a way: see
+    /// [`Event::FellShort`](super::Event::FellShort).
+    pub fn fell_short(&self) -> bool {
+        self.member.task.short_of().is_some()
     }
 
     /// See [`Agent::radius`].

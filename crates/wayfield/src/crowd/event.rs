@@ -24,6 +24,9 @@ pub enum Event {
     },
     /// The agent that it chased, or the field that it followed, was removed. It is now idle.
     TargetGone(AgentId),
+    /// It has arrived, but only as near to its point as there is a way. This follows its `Arrived`.
+    /// It sets off again by itself when it can get nearer.
+    FellShort(AgentId),
 }
 
 impl Event {
@@ -33,7 +36,8 @@ impl Event {
             Self::Arrived(agent)
             | Self::Stuck(agent)
             | Self::TookLink { agent, .. }
-            | Self::TargetGone(agent) => agent,
+            | Self::TargetGone(agent)
+            | Self::FellShort(agent) => agent,
         }
     }
 }

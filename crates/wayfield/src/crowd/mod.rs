@@ -351,12 +351,14 @@ impl Crowd {
         })
     }
 
-    /// The bytes that the agents and their index take. Fields and routes are not counted.
+    /// The bytes of the agents, their index, their routes and the fields that the crowd made for their
+    /// orders. The game's fields and the [grid](crate::Grid::prepared_bytes) count their own.
     pub fn memory_bytes(&self) -> usize {
         self.roster.members.capacity() * size_of::<Member>()
             + self.roster.entries.capacity() * size_of::<Entry>()
             + self.roster.free.capacity() * size_of::<u32>()
             + self.events.capacity() * size_of::<Event>()
+            + self.guides.heap_bytes()
             + self.index.heap_bytes()
     }
 

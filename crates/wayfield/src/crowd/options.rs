@@ -13,6 +13,7 @@ pub struct Options {
     pub(super) terrain_slows: bool,
     pub(super) look_ahead: bool,
     pub(super) field_delay: u32,
+    pub(super) solve_delay: u32,
     pub(super) field_budget: Budget,
     pub(super) backend: Backend,
     pub(super) parallel: bool,
@@ -25,6 +26,7 @@ impl Default for Options {
             terrain_slows: true,
             look_ahead: true,
             field_delay: 0,
+            solve_delay: 0,
             field_budget: Budget::UNLIMITED,
             backend: Backend::default(),
             parallel: true,
@@ -54,14 +56,24 @@ impl Options {
     }
 
     /// How many steps after it began a field's repair is shown; 0 by default. A few steps spread
-    /// the work, and agents walk by the old answer meanwhile. A field's first solve is never delayed.
+    /// the work, and agents walk by the old answer meanwhile. A field's first solve is
+    /// not delayed by this: see [`Options::solve_delay`].
     #[must_use]
     pub fn field_delay(self, steps: u32) -> Self {
         Self { field_delay: steps, ..self }
     }
 
-    /// The work that a step gives to each delayed repair. What is left when the repair is due is
-    /// done then, so this changes the time, never the result.
+    /// How many steps after it began a field's first answer is shown; 0 by default. This spreads the
+    /// work of new orders, of a horde's detours and of added fields. Meanwhile those who go to a
+    /// point or chase set off straight for it, and those who follow a field stand.
+    #[must_use]
+    pub fn solve_delay(self, steps: u32) -> Self {
+        Self { solve_delay: steps, ..self }
+    }
+
+    /// The work that a step gives to all delayed repairs, first solves and chases together, the
+    /// earliest first. A step does more only where an answer would else be late, so this changes the
+    /// time, never the result.
     #[must_use]
     pub fn field_budget(self, field_budget: Budget) -> Self {
         Self { field_budget, ..self }

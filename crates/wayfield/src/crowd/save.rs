@@ -18,7 +18,7 @@ use crate::grid::{Grid, Tags};
 use crate::limits::MAX_AGENTS;
 use crate::saved::{Format, Reader, Writer, read_whole, require};
 
-const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 1 };
+const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 2 };
 const STATUSES: [Status; 8] = [
     Status::Idle,
     Status::Holding,
@@ -45,7 +45,7 @@ impl Crowd {
     /// repairs under way. What [`Crowd::from_saved`] makes of it goes on exactly as this does.
     pub fn save(&self, grid: &Grid) -> Vec<u8> {
         let (mut fields, mut grids) = (Writer::new(FORMAT), vec![grid]);
-        self.guides.write_fields(&mut fields, &mut grids);
+        self.guides.write_fields(&mut fields, &self.profiles, &mut grids);
         let (mut file, Options { placement, .. }) = (Writer::new(FORMAT), self.options);
         file.list(&grids, |file, grid| file.bytes(&grid.save()));
         [placement.cell_size]
@@ -58,6 +58,7 @@ impl Crowd {
         });
         file.bool(self.options.terrain_slows);
         file.u32(self.options.field_delay);
+        file.u32(self.options.solve_delay);
         file.list(&self.profiles, |file, profile| profile.write(file));
         file.bytes(&fields.finish());
         self.write_agents(&mut file);
@@ -101,6 +102,7 @@ fn read_crowd(file: &mut Reader, options: Options) -> Result<(Crowd, Grid)> {
     let (cell_size, origin) = (file.f64()?, [file.f64()?, file.f64()?, file.f64()?]);
     let placement = Placement { cell_size, origin, plane: [Plane::Xy, Plane::Xz][file.index(2)?] };
     let options = options.placement(placement).terrain_slows(file.bool()?).field_delay(file.u32()?);
+    let options = options.solve_delay(if file.version() < 2 { 0 } else { file.u32()? });
     let profiles = file.checked_list(1, Profile::read)?;
     profiles.iter().try_for_each(check_profile)?;
     require(!grids.is_empty() && (1..=1 << 16).contains(&profiles.len()), "a list is empty")?;
@@ -108,7 +110,7 @@ fn read_crowd(file: &mut Reader, options: Options) -> Result<(Crowd, Grid)> {
 
     let fields = Reader::open(file.bytes()?, FORMAT)?;
     crowd.tick = file.u32()?;
-    crowd.guides = Guides::read(file, fields, &grids, &options)?;
+    crowd.guides = Guides::read(file, fields, &grids, (&crowd.profiles, &options))?;
     crowd.dismissed = file.list(8, |file| file.u64().map(AgentId::from_bits))?;
     crowd.roster = read_roster(file, &crowd)?;
 

@@ -55,10 +55,10 @@ impl Crowd {
         if time < SHORTEST_TIME {
             return Ok(());
         }
-        self.upkeep(grid)?;
         if self.index.is_stale {
             self.build_index();
         }
+        self.upkeep(grid)?;
         if self.tick.is_multiple_of(REORDER_EVERY) || self.roster.strays as usize > self.len() / 4 {
             self.roster.reorder(&mut self.index.places);
             self.index.note_reorder();
@@ -98,6 +98,8 @@ impl Crowd {
     }
 
     fn collect_events(&mut self) {
+        // Its places are keys until it is sorted.
+        self.index.is_stale = true;
         self.report_dismissed();
         for at in 0..self.index.places.len() {
             if self.index.places[at] >= HAS_EVENTS {

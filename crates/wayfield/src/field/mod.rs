@@ -36,6 +36,7 @@ pub(crate) use draft::Snapshot;
 #[cfg(feature = "gpu")]
 pub(crate) use handoff::{Handoff, Identity, Seal, Tile};
 pub(crate) use ranking::ranked;
+pub(crate) use save::{SavedField, write_grid};
 pub(crate) use update::AnswerMark;
 
 use crate::check;

@@ -7,7 +7,6 @@ use super::{Field, Goal, Snapshot, Target};
 use crate::check;
 use crate::cost::{Flow, Profile};
 use crate::error::Result;
-use crate::geometry::Rect;
 use crate::grid::{Grid, Layer, Tags};
 use crate::saved::{Reader, Writer, require};
 use crate::store::Slab;
@@ -29,37 +28,18 @@ impl Field {
         self.request.journal.revision() == snapshot.request.journal.revision()
     }
 
-    pub(crate) fn goal_count(&self) -> usize {
-        self.request.goals.len()
-    }
-
-    pub(crate) fn areas(&self) -> &[Rect] {
-        &self.request.areas
-    }
-
-    /// Writes the field, whose answer was computed from `shown`. `grids` are those that the file
-    /// holds, the live one first; any other that is needed is added.
+    /// Writes the field, with what its answer was computed from and what its next one will be.
     pub(crate) fn write<'a>(
-        &'a self,
+        &self,
         file: &mut Writer,
-        shown: Option<&'a Snapshot>,
+        snapshots: [Option<&'a Snapshot>; 2],
         grids: &mut Vec<&'a Grid>,
     ) {
         write_request(file, &self.request);
-        for snapshot in [shown, shown.and(self.pending())] {
+        for snapshot in snapshots {
             file.bool(snapshot.is_some());
             let Some(snapshot @ Snapshot { grid, request }) = snapshot else { continue };
-            // Whether an update is needed must be the same after a restore as before it.
-            let read = request.rules.profile.layers().iter().map(|&(layer, _)| layer);
-            let is_live = is_same(grid, grids[0], read);
-            let all = || (0..=u8::MAX).map(Layer::new);
-            let known = if is_live {
-                Some(0)
-            } else {
-                grids.iter().position(|known| is_same(grid, known, all()))
-            };
-            file.size(known.unwrap_or(grids.len()));
-            grids.extend(known.is_none().then_some(grid));
+            write_grid(file, grid, &request.rules.profile, grids);
             file.bool(self.was_asked(snapshot));
             if !self.was_asked(snapshot) {
                 write_request(file, request);
@@ -67,19 +47,9 @@ impl Field {
         }
     }
 
-    /// Reads what [`Field::write`] wrote into a new field, and solves it. Gives the snapshot that
-    /// its answer was solved from.
-    pub(crate) fn read(&mut self, file: &mut Reader, grids: &[Grid]) -> Result<Option<Snapshot>> {
-        let now = read_request(file)?;
-        let mut snapshot = || -> Result<_> {
-            if !file.bool()? {
-                return Ok(None);
-            }
-            let grid = grids[file.index(grids.len())?].clone();
-            let request = if file.bool()? { now.clone() } else { read_request(file)? };
-            Ok(Some(Snapshot { grid, request }))
-        };
-        let (shown, pending) = (snapshot()?, snapshot()?);
+    /// Makes a new field the one that was saved, and solves it. Gives what its answer was solved from.
+    pub(crate) fn restore(&mut self, saved: SavedField) -> Result<Option<Snapshot>> {
+        let SavedField { now, shown, pending } = saved;
         if let Some(Snapshot { grid, request }) = &shown {
             self.request = request.clone();
             self.update(grid)?;
@@ -94,9 +64,48 @@ impl Field {
     }
 }
 
-fn is_same(a: &Grid, b: &Grid, mut layers: impl Iterator<Item = Layer>) -> bool {
-    a.revision() == b.revision()
-        && layers.all(|layer| a.layer_revision(layer) == b.layer_revision(layer))
+/// What [`Field::write`] wrote.
+pub(crate) struct SavedField {
+    now: Request,
+    shown: Option<Snapshot>,
+    pending: Option<Snapshot>,
+}
+
+impl SavedField {
+    pub fn read(file: &mut Reader, grids: &[Grid]) -> Result<Self> {
+        let now = read_request(file)?;
+        let mut snapshot = || -> Result<_> {
+            if !file.bool()? {
+                return Ok(None);
+            }
+            let grid = grids[file.index(grids.len())?].clone();
+            let request = if file.bool()? { now.clone() } else { read_request(file)? };
+            Ok(Some(Snapshot { grid, request }))
+        };
+        let (shown, pending) = (snapshot()?, snapshot()?);
+        Ok(Self { now, shown, pending })
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.now.rules.profile
+    }
+}
+
+/// Writes the number of a grid among those that the file holds, and adds it if it is not there. The
+/// first is the live one. Whether an update is needed must be the same after a restore as before it.
+pub(crate) fn write_grid<'a>(
+    file: &mut Writer,
+    grid: &'a Grid,
+    reader: &Profile,
+    grids: &mut Vec<&'a Grid>,
+) {
+    let all: [_; 256] = std::array::from_fn(|number| (Layer::new(number as u8), 1.0));
+    let known = match grid.is_same_as(grids[0], reader.layers()) {
+        true => Some(0),
+        false => grids.iter().position(|known| grid.is_same_as(known, &all)),
+    };
+    file.size(known.unwrap_or(grids.len()));
+    grids.extend(known.is_none().then_some(grid));
 }
 
 fn write_request(file: &mut Writer, request: &Request) {

@@ -39,8 +39,7 @@ impl Field {
     /// would cover too many cells.
     pub fn update(&mut self, grid: &Grid) -> Result<Update> {
         if self.is_current(grid) {
-            self.deferred.abandon();
-            self.has_news = false;
+            self.abandon();
             return Ok(Update::Unchanged);
         }
         self.update_in_place(grid, false)
@@ -165,8 +164,19 @@ impl Field {
         Ok(self.outcome())
     }
 
+    /// Drops the update that is under way.
+    pub(crate) fn abandon(&mut self) {
+        self.deferred.abandon();
+        self.has_news = false;
+    }
+
+    /// Works on the update that is under way, and does not show it.
+    pub(crate) fn work(&mut self, meter: &mut Meter<'_>) {
+        self.deferred.work(&self.published, self.options, meter);
+    }
+
     /// Makes sure that an update is under way, unless none is needed.
-    fn begin_deferred(&mut self, grid: &Grid) -> Result<bool> {
+    pub(crate) fn begin_deferred(&mut self, grid: &Grid) -> Result<bool> {
         if !self.deferred.is_under_way() && !self.is_current(grid) {
             self.check(grid)?;
             self.deferred.begin(Inputs { grid, request: &self.request });

@@ -156,6 +156,14 @@ impl Grid {
         &self.journal
     }
 
+    /// Whether the two are one state of one grid, to a reader of these weighted layers.
+    pub(crate) fn is_same_as(&self, other: &Self, layers: &[(Layer, f64)]) -> bool {
+        self.revision() == other.revision()
+            && layers
+                .iter()
+                .all(|&(layer, _)| self.layer_revision(layer) == other.layer_revision(layer))
+    }
+
     /// What readers have worked out from this grid.
     pub(crate) fn derived(&self) -> &Derived {
         &self.derived

@@ -98,7 +98,8 @@ impl Reachability {
         if self.is_current(grid) {
             return Ok(());
         }
-        match self.has_seen(grid) {
+        // Under a budget it does all the work, so that its course depends on no other reader.
+        match self.has_seen(grid) || !meter.is_unlimited() {
             true => self.read_edits(grid, meter),
             false => self.update_shared(grid, meter),
         }

@@ -31,10 +31,7 @@ impl Reachability {
         meter: &mut Meter<'_>,
     ) -> Result<(), Paused> {
         if !self.is_current(grid) {
-            // Under a budget it does all the work, so that its course depends on no other reader.
-            if meter.is_unlimited() {
-                self.take_shared(grid);
-            }
+            self.take_shared(grid);
             self.read_edits(grid, meter)?;
             self.share(grid);
         }

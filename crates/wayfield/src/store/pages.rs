@@ -40,6 +40,11 @@ impl<T: Clone> Pages<T> {
         self.len += 1;
     }
 
+    /// Copies every page that a clone shares.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        Arc::make_mut(&mut self.pages).iter_mut().flat_map(|page| Arc::make_mut(page).iter_mut())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.pages.iter().flat_map(|page| page.iter())
     }

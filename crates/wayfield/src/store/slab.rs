@@ -103,6 +103,13 @@ impl<T: Clone> Slab<T> {
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
         self.slots.iter().zip(0..).filter_map(|(slot, index)| slot.entry(index))
     }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.iter_mut().filter_map(|slot| match &mut slot.content {
+            Content::Used(value) => Some(value),
+            Content::Free { .. } => None,
+        })
+    }
 }
 
 /// Saving keeps every key, and the order in which free slots will be used.

@@ -115,6 +115,8 @@ fn the_hash_is_the_same_on_every_machine() {
     let mut was_done = [false; 6];
     for _ in 0..25 {
         game.hash_after(8);
+        // The crowd makes fields only for detours, the two heroes and the formation's leader.
+        let has_detours = game.stage.crowd.shared_fields() > 3;
         for agent in game.stage.crowd.agents() {
             was_done[match game.stage.horde.activity(agent.id()) {
                 Some(Activity::Chasing(_)) => 0,
@@ -122,7 +124,7 @@ fn the_hash_is_the_same_on_every_machine() {
                 Some(Activity::Attacking(Victim::Agent(_))) => 2,
                 Some(Activity::Attacking(_)) => 3,
                 Some(Activity::Resting) => 4,
-                Some(_) if agent.waypoint().is_some() => 5,
+                Some(_) if has_detours => 5,
                 _ => continue,
             }] = true;
         }

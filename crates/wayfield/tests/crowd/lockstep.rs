@@ -136,6 +136,7 @@ fn the_hash_is_the_same_with_any_number_of_threads() {
 fn peers_stay_identical_when_one_is_restored_in_the_middle_of_a_repair() {
     for_each_seed(6, |rng| {
         let options = Options::default().field_delay(random::pick(rng, &[0, 3, 7]));
+        let options = options.solve_delay(random::pick(rng, &[0, 4]));
         let other =
             options.backend(Backend::Portable).field_budget(Budget::work(1)).parallel(false);
         let seed = rng.u64(..);

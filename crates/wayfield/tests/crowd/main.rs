@@ -10,6 +10,8 @@ mod input;
 mod lockstep;
 #[cfg(not(target_family = "wasm"))]
 mod memory;
+mod order_cases;
+mod order_costs;
 mod orders;
 mod pursuits;
 mod searches;

@@ -104,7 +104,8 @@ fn a_group_goes_as_near_as_it_can_to_a_point_that_it_cannot_reach() {
                     stage.agent(id)
                 );
             }
-            assert!(stage.events.len() == 2 && stage.crowd.shared_fields() == 0);
+            let short = ids.iter().filter(|&&id| stage.at(id).cell() != Point::from(point).cell());
+            assert!(stage.events.len() == 2 + short.count() && stage.crowd.shared_fields() == 0);
         }
     }
     let mut stage = Stage::open(10, 10);

@@ -5,21 +5,15 @@ use super::contacts::walls::Ground;
 use super::member::{Blocked, Member, TICKS_IN_CELL};
 use super::orders::guide::{Guide, Purpose};
 use super::orders::guides::Guides;
-use super::orders::{Task, flag};
-use super::vector::{Place, Vector, least, most};
-use crate::field::Step;
+use super::orders::{Range, Task, flag};
+use super::vector::{Place, Vector, least};
 use crate::geometry::Cell;
+use crate::sight::Sight;
+use aim::{Reader, still_agrees, take_aim};
 
-/// After a field has changed, every agent that follows it takes aim within this many steps.
-const NOTICES_WITHIN: u32 = 16;
-/// An agent takes aim again after this share of the way to its aim, but within these limits.
-const AIM_SHARE: f32 = 0.4;
-const AIM_DISTANCES: (f32, f32) = (0.5, 16.0);
+mod aim;
 
-/// One that has been held up for this many cells looks only so many steps ahead: it will be shoved off
-/// any longer line before it gains by it.
-const JAMMED: f32 = 0.25;
-const VIEW_IN_JAM: i32 = 8;
+pub(crate) use aim::{is_due_to_aim, is_recent, is_turn_of, schedule_reaim, viewpoint};
 
 /// The share of the ground that a group covers when it has arrived.
 const PACKING: f32 = 0.9;
@@ -45,13 +39,13 @@ pub(crate) struct Steering<'a> {
     pub has_news: bool,
 }
 
-fn is_recent(changed: u32, tick: u32) -> bool {
-    tick.wrapping_sub(changed) < NOTICES_WITHIN
-}
-
 impl<'a> Steering<'a> {
     pub fn new(guides: &'a Guides, tick: u32) -> Self {
-        let has_news = guides.fields.iter().any(|(_, guide)| is_recent(guide.changed, tick));
+        let has_news = guides
+            .fields
+            .iter()
+            .flat_map(|(_, guide)| guide.changes())
+            .any(|at| is_recent(at, tick));
         Self { guides, tick, has_news }
     }
 
@@ -59,7 +53,9 @@ impl<'a> Steering<'a> {
     #[inline(always)]
     pub fn group_of(self, member: &Member) -> u32 {
         match member.task {
-            Task::Route { route, .. } => self.guides.route(route).map_or(0, |route| route.group),
+            Task::Route { route, .. } | Task::Rejoin { route, .. } => {
+                self.guides.route(route).map_or(0, |route| route.group)
+            }
             task => task.group(),
         }
     }
@@ -78,7 +74,7 @@ impl<'a> Steering<'a> {
     /// Whether the member looks for changes to its field in this step.
     #[inline(always)]
     fn is_turn_of(self, member: &Member) -> bool {
-        self.has_news && member.slot.wrapping_add(self.tick).is_multiple_of(NOTICES_WITHIN)
+        self.has_news && is_turn_of(member, self.tick)
     }
 
     #[inline(always)]
@@ -94,7 +90,10 @@ impl<'a> Steering<'a> {
             {
                 Heading::Pass(member.spot.to(Place::middle(member.aim)))
             }
-            Task::Follow { guide } | Task::GoTo { guide, .. } | Task::Chase { guide, .. } => {
+            Task::Follow { guide }
+            | Task::GoTo { guide, .. }
+            | Task::Chase { guide, .. }
+            | Task::Rejoin { guide, .. } => {
                 let guide = self.guides.guide(guide);
                 guide.map_or(Heading::Stay, |guide| {
                     self.by_field(member, guide, ground, is_its_turn)
@@ -115,25 +114,35 @@ impl<'a> Steering<'a> {
         ground: Ground,
         is_its_turn: bool,
     ) -> Heading {
-        let has_news =
-            is_its_turn && is_recent(guide.changed, self.tick) && !still_agrees(member, guide);
         let mut quarry = None;
         if let (Task::Chase { range, .. }, Purpose::Chase { center, radius, .. }) =
             (member.task, guide.purpose)
         {
-            quarry = way_into_range(member, (center, radius), range);
+            quarry = way_into_range(member, (center, radius), range, ground);
             if quarry.is_none() {
                 return Heading::Stay;
             }
-        } else if member.status == Status::Arrived && !has_news {
+        }
+        let is_due = is_due_to_aim(member) && member.status != Status::Arrived;
+        let reader = (is_due || is_its_turn).then(|| Reader::of(member, guide)).flatten();
+        let has_news = reader.is_some_and(|reader| {
+            is_its_turn && is_recent(reader.changed, self.tick) && !still_agrees(member, reader)
+        });
+        if let Some(reader) = reader.filter(|_| is_due || has_news) {
+            if let Some(link_end) = take_aim(member, (guide, reader), ground) {
+                return Heading::Jump(link_end);
+            }
+        } else if member.status == Status::Arrived {
             return Heading::Stay;
         }
-
-        let has_reached_aim = member.spot.cell == member.aim && !member.has(flag::ON_GOAL);
-        if (member.until_reaim == 0 || has_news || (has_reached_aim && member.is_under_way()))
-            && let Some(link_end) = take_aim(member, guide, ground)
-        {
-            return Heading::Jump(link_end);
+        if !member.has(flag::HAS_AIM) {
+            // Its answer is late.
+            let goal = guide
+                .purpose
+                .goal()
+                .filter(|_| member.is_under_way() && !member.has(flag::STRANDED));
+            let way = goal.map(|goal| quarry.unwrap_or(member.center().to(Place::middle(goal))));
+            return way.map_or(Heading::Stay, Heading::Pass);
         }
         let to_aim = way_to_aim(member);
         let is_in_place =
@@ -143,7 +152,8 @@ impl<'a> Steering<'a> {
         match guide.purpose {
             _ if !member.is_under_way() => Heading::Stay,
             _ if !member.has(flag::AIMS_AT_GOAL) => Heading::Pass(to_aim),
-            Purpose::Group { point } if member.footprint(member.aim).contains(point.cell()) => {
+            _ if matches!(member.task, Task::Rejoin { .. }) => Heading::Pass(to_aim),
+            Purpose::Group { point, .. } if member.footprint(member.aim).contains(point.cell()) => {
                 Heading::Stop(member.spot.to(member.spot_for(point)))
             }
             _ => Heading::Stop(quarry.unwrap_or(to_aim)),
@@ -152,9 +162,14 @@ impl<'a> Steering<'a> {
 
     /// [`Crowd::consult`](super::Crowd::consult) has taken aim for it, unless its row is missing.
     #[inline(never)]
-    fn by_table(self, member: &mut Member, (quarry, range): (u32, f32), ground: Ground) -> Heading {
+    fn by_table(
+        self,
+        member: &mut Member,
+        (quarry, range): (u32, Range),
+        ground: Ground,
+    ) -> Heading {
         let quarry = self.guides.quarry(quarry).map(|quarry| (quarry.center, quarry.radius));
-        match quarry.and_then(|quarry| way_into_range(member, quarry, range)) {
+        match quarry.and_then(|quarry| way_into_range(member, quarry, range, ground)) {
             None => Heading::Stay,
             Some(_) if member.until_reaim == 0 || !member.is_under_way() => Heading::Stay,
             Some(way) if member.has(flag::AIMS_AT_GOAL) => Heading::Stop(way),
@@ -209,21 +224,6 @@ impl<'a> Steering<'a> {
     }
 }
 
-/// Whether a changed field still leads the way that the member is going, within 60 degrees.
-/// A field may change on every step, and taking aim costs a hundred times what this does.
-fn still_agrees(member: &Member, guide: &Guide) -> bool {
-    let cell = member.spot.cell;
-    let Step::Go(next) = guide.field.step(cell) else { return false };
-    let (step, way) =
-        (Place::middle(cell).to(Place::middle(next)), member.spot.to(Place::middle(member.aim)));
-    let along = step.dot(way);
-    let is_nearly_there = member.has(flag::AIMS_AT_GOAL) && way.dot(way) < 64.0;
-    member.is_under_way()
-        && !is_nearly_there
-        && along > 0.0
-        && along * along > 0.25 * step.dot(step) * way.dot(way)
-}
-
 pub(crate) fn arrive(member: &mut Member) {
     if std::mem::replace(&mut member.status, Status::Arrived) != Status::Arrived {
         member.flags |= flag::ARRIVED;
@@ -235,19 +235,26 @@ pub(crate) fn arrive(member: &mut Member) {
 fn way_into_range(
     member: &mut Member,
     (center, radius): (Place, f32),
-    range: f32,
+    range: Range,
+    ground: Ground,
 ) -> Option<Vector> {
     let way = member.center().to(center);
-    let gap = way.length() - member.radius - radius - range;
+    let distance = way.length();
+    let mut gap = distance - member.radius - radius - range.gap;
     // Once in range it stays so through a small shove, or it would arrive over and over.
     if gap <= if member.status == Status::Arrived { 0.25 * member.radius } else { 0.01 } {
-        arrive(member);
-        return None;
+        let sight = Sight::new(ground.grid, ground.profile);
+        let sees = || sight.can_see(member.center().point(), center.point()) == Ok(true);
+        if !range.needs_clear_line || sees() {
+            arrive(member);
+            return None;
+        }
+        gap = distance;
     }
     if member.status == Status::Arrived {
         member.restart();
     }
-    Some(way * (gap / way.length()))
+    Some(way * (gap / (distance + 1e-12)))
 }
 
 /// One that waits at a link keeps to the middle of its cell.
@@ -267,63 +274,4 @@ fn take_link(member: &mut Member, end: Cell, ground: Ground) -> bool {
         member.blocked = Blocked::AtLink;
     }
     is_free
-}
-
-/// Sets how far the member walks before it takes aim again.
-pub(crate) fn schedule_reaim(member: &mut Member) {
-    let distance = AIM_SHARE * member.spot.to(Place::middle(member.aim)).length();
-    member.until_reaim =
-        (most(least(distance, AIM_DISTANCES.1), AIM_DISTANCES.0) * TICKS_IN_CELL) as u16;
-    // The distance runs down whether it gets on or not, and in a jam the view changes slowly.
-    member.until_reaim = member.until_reaim.max(member.held_up.min(3 * TICKS_IN_CELL as u16));
-}
-
-/// Asks the field. Gives the end of a link that the member should take now, if there is one.
-fn take_aim(member: &mut Member, guide: &Guide, ground: Ground) -> Option<Cell> {
-    let Place { cell, within } = member.spot;
-    let most =
-        if f32::from(member.held_up) > JAMMED * TICKS_IN_CELL { VIEW_IN_JAM } else { i32::MAX };
-    let step = guide.field.look_ahead(crate::line::Viewpoint {
-        cell,
-        within: [within.x, within.y],
-        rim: member.rim(),
-        most_steps: most,
-    });
-    let (last_aim, last_status) = (member.aim, member.status);
-    member.flags &= !(flag::AIMS_AT_GOAL | flag::ON_GOAL);
-    member.aim = step.toward().unwrap_or(cell);
-    match step {
-        Step::Arrived(_) => member.flags |= flag::AIMS_AT_GOAL | flag::ON_GOAL,
-        Step::Go(aim) if matches!(guide.field.step(aim), Step::Arrived(_)) => {
-            member.flags |= flag::AIMS_AT_GOAL
-        }
-        Step::Link(end) if take_link(member, end, ground) => {
-            member.status = Status::Moving;
-            return Some(end);
-        }
-        _ => {}
-    }
-    if !matches!(step, Step::Link(_)) {
-        schedule_reaim(member);
-    }
-
-    let has_route = step.toward().is_some() || member.has(flag::ON_GOAL);
-    let is_still_there =
-        member.has(flag::ON_GOAL) || (member.has(flag::AIMS_AT_GOAL) && member.aim == last_aim);
-    member.status = match last_status {
-        _ if !has_route => Status::NoRoute,
-        Status::Arrived if is_still_there => Status::Arrived,
-        Status::Stuck => Status::Stuck,
-        _ => Status::Moving,
-    };
-    if !has_route {
-        let may_go_near =
-            guide.may_go_near() && matches!(step, Step::Unreachable | Step::NoRouteInCoverage);
-        if may_go_near {
-            member.flags |= flag::STRANDED;
-        } else if last_status != Status::NoRoute {
-            member.flags |= flag::GOT_STUCK;
-        }
-    }
-    None
 }

@@ -1,6 +1,7 @@
 //! The fields that the game gives to a crowd.
 
-use super::guide::{Guide, Purpose};
+use super::given_field::GivenField;
+use super::guide::Guide;
 use crate::cost::Profile;
 use crate::crowd::{Crowd, check_profile};
 use crate::error::{Error, Result};
@@ -28,20 +29,22 @@ impl Crowd {
     /// If its profile is one that [`Crowd::add_profile`] refuses.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
         check_profile(field.profile())?;
-        Ok(FieldId(self.guides.insert(Guide::new(field, Purpose::Game, 0))))
+        Ok(FieldId(self.guides.insert(Guide::given(field))))
     }
 
     /// The field with this id, if it is still there.
     pub fn field(&self, id: FieldId) -> Option<&Field> {
-        let guide = self.guides.fields.get(id.0)?;
-        matches!(guide.purpose, Purpose::Game).then_some(&guide.field)
+        Some(&self.guides.fields.get(id.0)?.given.as_ref()?.field)
     }
 
     /// The field with this id, to change its goals. Update it yourself only after
     /// [`Crowd::set_upkeep`], or a save may hold another answer than the agents see.
     pub fn field_mut(&mut self, id: FieldId) -> Option<&mut Field> {
-        self.field(id)?;
-        self.guides.fields.get_mut(id.0).map(|guide| &mut guide.field)
+        self.given_mut(id).map(|given| &mut given.field)
+    }
+
+    fn given_mut(&mut self, id: FieldId) -> Option<&mut GivenField> {
+        self.guides.fields.get_mut(id.0)?.given.as_deref_mut()
     }
 
     /// Whether steps keep a field up to date, as they do at first. If not, update it yourself through
@@ -52,11 +55,9 @@ impl Crowd {
     /// # Errors
     /// If the id is stale.
     pub fn set_upkeep(&mut self, id: FieldId, is_kept_up: bool) -> Result<()> {
-        self.field(id).ok_or(STALE)?;
-        if let Some(guide) = self.guides.fields.get_mut(id.0)
-            && guide.left_to_game.is_none() != is_kept_up
-        {
-            (guide.left_to_game, guide.shown) = ((!is_kept_up).then(Default::default), None);
+        let given = self.given_mut(id).ok_or(STALE)?;
+        if given.left_to_game.is_none() != is_kept_up {
+            (given.left_to_game, given.shown) = ((!is_kept_up).then(Default::default), None);
         }
         Ok(())
     }
@@ -76,11 +77,11 @@ impl Crowd {
     pub fn remove_field(&mut self, id: FieldId) -> Result<Field> {
         self.field(id).ok_or(STALE)?;
         self.dismiss(|_, task, _| task.guide() == Some(id.0.index));
-        self.guides.remove(id.0).map(|guide| guide.field).ok_or(STALE)
+        self.guides.remove(id.0).and_then(|guide| Some(guide.given?.field)).ok_or(STALE)
     }
 
     /// How many fields the crowd keeps for groups and chases.
     pub fn shared_fields(&self) -> usize {
-        self.guides.fields.len() - self.fields().count()
+        self.guides.fields.iter().filter(|(_, it)| it.given.is_none() && it.users > 0).count()
     }
 }

@@ -1,17 +1,18 @@
 //! The fields, routes and quarries that agents share, and who uses each.
 
 use super::Task;
-use super::guide::{Errand, Guide, Purpose, errand};
-use crate::cost::Profile;
+use super::guide::{Errand, Guide, Purpose};
+use super::own_field::OwnField;
+use super::readers::Readers;
+use crate::crowd::AgentId;
 use crate::crowd::member::Member;
 use crate::crowd::roster::Roster;
 use crate::crowd::vector::{Place, most};
-use crate::crowd::{AgentId, Options};
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Cell, Point};
 use crate::grid::Grid;
 use crate::store::{Key, Slab};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -43,16 +44,21 @@ pub(crate) struct Guides {
     pub fields: Slab<Guide>,
     pub routes: Slab<Route>,
     pub quarries: Slab<Quarry>,
-    by_errand: FxHashMap<Errand, Key>,
-    /// The keys of `fields`, in order.
-    keys: Vec<Key>,
+    by_errand: BTreeMap<Errand, Key>,
+    /// Scratch space, and what one step finds out.
+    pub(super) readers: Readers,
+    pub(super) blocked: Vec<Cell>,
+    /// The steps until each delayed answer is due, its guide and its tier.
+    pub(super) jobs: Vec<(u32, u32, usize)>,
+    /// The work units of the last delayed first solve, which is the best guess at the next.
+    pub(super) last_first_solve: u64,
+    pub(super) stand_ins: super::shortfall::StandIns,
 }
 
 impl Guides {
     pub fn restored(fields: Slab<Guide>, routes: Slab<Route>, quarries: Slab<Quarry>) -> Self {
         let errands = fields.iter().filter_map(|(key, guide)| Some((guide.errand()?, key)));
-        let keys = fields.iter().map(|(key, _)| key).collect();
-        Self { by_errand: errands.collect(), keys, fields, routes, quarries }
+        Self { by_errand: errands.collect(), fields, routes, quarries, ..Self::default() }
     }
 
     #[inline]
@@ -69,6 +75,10 @@ impl Guides {
         self.routes.at(index).map(|(_, route)| route)
     }
 
+    pub fn waypoint(&self, route: u32, number: u32) -> Option<Point> {
+        self.route(route)?.points.get(number as usize).copied()
+    }
+
     #[inline]
     pub fn quarry(&self, index: u32) -> Option<&Quarry> {
         self.quarries.at(index).map(|(_, quarry)| quarry)
@@ -78,49 +88,32 @@ impl Guides {
         let errand = guide.errand();
         let key = self.fields.insert(guide);
         self.by_errand.extend(errand.map(|errand| (errand, key)));
-        self.keys.insert(self.keys.partition_point(|&known| known < key), key);
         key
     }
 
     pub fn remove(&mut self, key: Key) -> Option<Guide> {
         let guide = self.fields.remove(key)?;
         guide.errand().map(|errand| self.by_errand.remove(&errand));
-        self.keys.retain(|&known| known != key);
         Some(guide)
     }
 
-    /// The field that serves this member for a purpose, which is made if there is none.
-    pub fn shared(
-        &mut self,
-        purpose: Purpose,
-        member: &Member,
-        profile: &Profile,
-        options: &Options,
-    ) -> u32 {
-        let errand = errand(purpose, member.profile, member.size());
+    /// The guide that serves this member for a purpose, which is made if there is none.
+    pub fn shared(&mut self, purpose: Purpose, member: &Member) -> u32 {
+        let errand = purpose.errand(member.profile, member.size());
         let known = errand.and_then(|errand| self.by_errand.get(&errand).copied());
-        let key = known.unwrap_or_else(|| {
-            let field = options.new_field(profile.clone().size(member.size()));
-            self.insert(Guide::new(field, purpose, member.profile))
-        });
-        if let Some(guide) = self.fields.get_mut(key) {
-            guide.area = guide.area.union(member.spot.cell.into());
-        }
-        key.index
+        known
+            .unwrap_or_else(|| self.insert(Guide::new(purpose, member.profile, member.size())))
+            .index
     }
 
     /// Makes room at a point for more agents, whatever their profiles and sizes.
     pub fn grow_group(&mut self, point: Point, more: f32) {
-        let is_there =
-            |guide: &Guide| matches!(guide.purpose, Purpose::Group { point: own } if own == point);
-        let group: Vec<_> = self
-            .fields
-            .iter()
-            .filter(|(_, guide)| is_there(guide))
-            .map(|(key, guide)| (key, guide.room))
-            .collect();
-        let room = group.iter().fold(0.0, |room, known| most(room, known.1)) + more;
-        for (key, _) in group {
+        let Some(first) = Purpose::Group { point, stand_in: None }.errand(0, 0) else { return };
+        let group = self.by_errand.range(first..);
+        let group = group.take_while(|known| known.0.destination == first.destination);
+        let rooms = group.clone().filter_map(|(_, &key)| Some(self.fields.get(key)?.room));
+        let room = rooms.fold(0.0, most) + more;
+        for (_, &key) in group {
             self.fields.get_mut(key).into_iter().for_each(|guide| guide.room = room);
         }
     }
@@ -132,14 +125,24 @@ impl Guides {
     }
 
     pub fn count(&mut self, task: Task, change: i32) {
-        if let Some((key, _)) = task.guide().and_then(|index| self.fields.at(index))
+        if let Some((key, _)) = task.guide().or(task.short_of()).and_then(|at| self.fields.at(at))
             && let Some(guide) = self.fields.get_mut(key)
         {
-            guide.users = guide.users.wrapping_add_signed(change);
-            if guide.users == 0 && !matches!(guide.purpose, Purpose::Game) {
-                self.remove(key);
+            let count = if task.guide().is_some() {
+                &mut guide.users
+            } else {
+                &mut guide.shortfall.waiting
+            };
+            *count = count.wrapping_add_signed(change);
+            if change < 0 && guide.users == 0 && guide.given.is_none() {
+                guide.own.fill_with(OwnField::default);
+                guide.plugs = Default::default();
+                if guide.shortfall.waiting == 0 {
+                    self.remove(key);
+                }
             }
-        } else if let Task::Route { route, .. } = task
+        }
+        if let Some((route, _)) = task.waypoint()
             && let Some((key, _)) = self.routes.at(route)
             && let Some(route) = self.routes.get_mut(key)
         {
@@ -175,40 +178,33 @@ impl Guides {
         }
     }
 
-    /// Finds what would make [`Guides::upkeep`] fail.
+    /// Finds what would make the upkeep of a step fail.
     pub fn check(&self, grid: &Grid) -> Result<()> {
-        let games = self.fields.iter().filter(|(_, guide)| matches!(guide.purpose, Purpose::Game));
-        games
-            .filter(|(_, guide)| guide.left_to_game.is_none() && !guide.field.is_current(grid))
-            .try_for_each(|(_, guide)| {
-                crate::crowd::check_profile(guide.field.profile()).and(guide.field.check(grid))
-            })
+        let given = self.fields.iter().filter_map(|(_, guide)| guide.given.as_ref());
+        given.filter(|it| it.left_to_game.is_none() && !it.field.is_current(grid)).try_for_each(
+            |it| crate::crowd::check_profile(it.field.profile()).and(it.field.check(grid)),
+        )
     }
 
-    pub fn upkeep(
-        &mut self,
-        grid: &Grid,
-        roster: &Roster,
-        options: &Options,
-        tick: u32,
-    ) -> Result<()> {
-        for index in 0..self.quarries.span() {
-            if let Some((key, _)) = self.quarries.at(index)
-                && let Some(quarry) = self.quarries.get_mut(key)
-            {
-                let target = &roster.members[roster.find(quarry.target)?];
-                (quarry.center, quarry.radius) = (target.center(), target.radius);
-            }
-        }
-        for &key in &self.keys {
-            let Some(guide) = self.fields.get_mut(key) else { continue };
-            if let Purpose::Chase { target, center, radius } = &mut guide.purpose {
-                let target = &roster.members[roster.find(*target)?];
-                (*center, *radius) = (target.center(), target.radius);
-            }
-            guide.retarget(grid)?;
-            guide.refresh(grid, options, tick)?;
-        }
-        Ok(())
+    /// Whether any agent may go by a field on demand in this step.
+    pub fn may_have_readers(&self) -> bool {
+        self.routes.len() > 0
+            || self.fields.iter().any(|(_, guide)| guide.given.is_none() && guide.users > 0)
+    }
+
+    /// Notes where each agent that is chased by a table is.
+    pub fn locate_quarries(&mut self, roster: &Roster) -> Result<()> {
+        self.quarries.values_mut().try_for_each(|quarry| {
+            let target = &roster.members[roster.find(quarry.target)?];
+            (quarry.center, quarry.radius) = (target.center(), target.radius);
+            Ok(())
+        })
+    }
+
+    /// The memory of the fields that the crowd made, and of the routes.
+    pub fn heap_bytes(&self) -> usize {
+        let own = self.fields.iter().filter(|(_, guide)| guide.given.is_none());
+        own.map(|(_, guide)| size_of_val(guide) + guide.heap_bytes()).sum::<usize>()
+            + self.routes.iter().map(|(_, route)| size_of_val(&*route.points)).sum::<usize>()
     }
 }

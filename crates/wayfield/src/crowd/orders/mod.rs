@@ -2,14 +2,22 @@
 
 pub(super) mod fields;
 pub(super) mod flag;
+mod given_field;
 pub(super) mod guide;
 pub(super) mod guides;
 mod order;
+mod own_field;
+mod plugs;
 mod pursuit;
+mod readers;
+mod rejoin;
 mod save;
+mod schedule;
+mod shortfall;
 mod task;
+pub(super) mod tiers;
 mod upkeep;
 
 pub use order::Order;
 pub(super) use save::{read_task, write_task};
-pub(super) use task::{Task, group_at};
+pub(super) use task::{Range, Task, group_at};

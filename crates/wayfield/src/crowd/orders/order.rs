@@ -3,10 +3,10 @@
 use super::fields::STALE;
 use super::guide::Purpose;
 use super::guides::Route;
-use super::{Task, group_at};
+use super::{Range, Task, group_at};
 use crate::check;
 use crate::crowd::member::{RANGES, SPEEDS};
-use crate::crowd::vector::{Place, Vector};
+use crate::crowd::vector::Vector;
 use crate::crowd::{Agent, AgentId, Crowd, FieldId};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
@@ -22,8 +22,7 @@ enum Kind {
     Move([f64; 2]),
     Follow(FieldId),
     GoTo(Point),
-    Chase(AgentId, f64),
-    ChaseByTable(AgentId, f64),
+    Chase { target: AgentId, range: f64, by_table: bool, needs_clear_line: bool },
     Route(Vec<Point>),
 }
 
@@ -54,7 +53,8 @@ impl Order {
     ///
     /// All who are sent to one point are a group. They share a field for each profile and size,
     /// which is freed when the last has arrived. One has arrived when it is at the point, or is
-    /// held up by group-mates who have.
+    /// held up by group-mates who have. If there is no way to the point, it arrives as near as it can,
+    /// [falls short](crate::crowd::Event::FellShort), and goes on when a better way opens.
     pub fn go_to(point: impl Into<Point>) -> Self {
         Self(Kind::GoTo(point.into()))
     }
@@ -62,17 +62,29 @@ impl Order {
     /// Keep within `range` of another agent, from rim to rim as the crow flies. All who chase one
     /// agent share a field for each profile and size.
     pub fn chase(target: AgentId, range: f64) -> Self {
-        Self(Kind::Chase(target, range))
+        Self(Kind::Chase { target, range, by_table: false, needs_clear_line: false })
     }
 
     /// Like [`Order::chase`], with no field: the way comes from a [`Table`](crate::Table), so every
     /// agent can have a target of its own. Call [`Crowd::consult`] before each step.
     pub fn chase_by_table(target: AgentId, range: f64) -> Self {
-        Self(Kind::ChaseByTable(target, range))
+        Self(Kind::Chase { target, range, by_table: true, needs_clear_line: false })
+    }
+
+    /// For melee and direct fire: a chaser is in range only while it also has a clear line of
+    /// [sight](crate::Sight) to its target, and else goes on round what is between them. Other
+    /// orders are left as they are.
+    #[must_use]
+    pub fn with_clear_line(mut self) -> Self {
+        if let Kind::Chase { needs_clear_line, .. } = &mut self.0 {
+            *needs_clear_line = true;
+        }
+        self
     }
 
     /// Walk straight from each waypoint to the next. Where a link leads from the cell of one to the
-    /// cell of the next, the agent takes it.
+    /// cell of the next, the agent takes it. One that meets a wall on the way finds its way round to
+    /// the waypoint, and leaves out a waypoint that it cannot reach.
     pub fn route(waypoints: impl IntoIterator<Item = impl Into<Point>>) -> Self {
         Self(Kind::Route(waypoints.into_iter().map(Into::into).collect()))
     }
@@ -127,21 +139,18 @@ impl Crowd {
             }
             Kind::GoTo(point) => {
                 let point = placement.checked_point("a coordinate of a destination", point)?;
-                purpose = Some(Purpose::Group { point });
+                purpose = Some(Purpose::Group { point, stand_in: None });
                 Task::GoTo { guide: 0, group: group_at(point) }
             }
-            Kind::Chase(target, range) => {
+            Kind::Chase { target, range, by_table, needs_clear_line } => {
                 self.roster.find(target)?;
-                purpose = Some(Purpose::Chase { target, center: Place::default(), radius: 0.0 });
-                Task::Chase { guide: 0, range: placement.checked("a range", range, RANGES)? as f32 }
-            }
-            Kind::ChaseByTable(target, range) => {
-                self.roster.find(target)?;
-                return self.pursue(
-                    agents,
-                    target,
-                    placement.checked("a range", range, RANGES)? as f32,
-                );
+                let gap = placement.checked("a range", range, RANGES)? as f32;
+                let range = Range { gap, needs_clear_line };
+                if by_table {
+                    return self.pursue(agents, target, range);
+                }
+                purpose = Some(Purpose::chase(target));
+                Task::Chase { guide: 0, range }
             }
             Kind::Route(points) => {
                 let in_cells = |point| placement.checked_point("a coordinate of a waypoint", point);
@@ -158,11 +167,19 @@ impl Crowd {
         for &agent in agents {
             let at = self.roster.find(agent)?;
             let member = &mut self.roster.members[at];
+            // One that is sent again to a point that it is cut off from keeps to its stand-in.
+            let own = member.task.guide().and_then(|index| self.guides.guide(index));
+            if let (Task::GoTo { .. }, Some(Purpose::Group { point, .. })) = (member.task, purpose)
+                && own.is_some_and(
+                    |own| matches!(own.purpose, Purpose::Group { point: it, .. } if it == point),
+                )
+            {
+                continue;
+            }
             if let (Some(purpose), Task::GoTo { guide, .. } | Task::Chase { guide, .. }) =
                 (purpose, &mut task)
             {
-                let profile = &self.profiles[usize::from(member.profile)];
-                *guide = self.guides.shared(purpose, member, profile, &self.options);
+                *guide = self.guides.shared(purpose, member);
             }
             // A game may repeat an order every frame.
             if member.task != task {
@@ -175,7 +192,7 @@ impl Crowd {
                 }
             }
         }
-        if let Some(Purpose::Group { point }) = purpose
+        if let Some(Purpose::Group { point, .. }) = purpose
             && room > 0.0
         {
             self.guides.grow_group(point, room);

@@ -1,8 +1,8 @@
 //! Chasing by a table, which the game keeps and shows to the crowd before each step.
 
 use super::guides::Quarry;
-use super::{Task, flag};
-use crate::crowd::heading::schedule_reaim;
+use super::{Range, Task, flag};
+use crate::crowd::heading::{schedule_reaim, viewpoint};
 use crate::crowd::member::{Member, REMOVED};
 use crate::crowd::{AgentId, Crowd, Status};
 use crate::error::{Error, Result};
@@ -30,20 +30,23 @@ impl Crowd {
     }
 
     /// The ids are not stale.
-    pub(crate) fn pursue(&mut self, agents: &[AgentId], target: AgentId, range: f32) -> Result<()> {
+    pub(crate) fn pursue(
+        &mut self,
+        agents: &[AgentId],
+        target: AgentId,
+        range: Range,
+    ) -> Result<()> {
         let mut shared = None;
         for &agent in agents {
             let at = self.roster.find(agent)?;
-            let member = &mut self.roster.members[at];
+            let member = &self.roster.members[at];
             // A game may repeat an order every frame.
             let is_repeated = matches!(member.task, Task::Pursue { quarry, range: old }
                 if old == range && self.guides.quarry(quarry).is_some_and(|q| q.target == target));
             if !is_repeated {
                 let quarry = *shared
                     .get_or_insert_with(|| self.guides.quarries.insert(Quarry::new(target)).index);
-                self.guides.assign(member, Task::Pursue { quarry, range });
-                member.restart();
-                self.index.refresh(at, member);
+                self.reassign(at, Task::Pursue { quarry, range });
             }
         }
         Ok(())
@@ -89,15 +92,7 @@ fn needs_aim(member: &Member) -> bool {
 fn take_aim(member: &mut Member, table: &Table, to: Cell) {
     // One that is held up may have been pushed off its line.
     let ahead = if member.held_up > 0 { 1 } else { 8 };
-    let step = table.look_ahead(
-        crate::line::Viewpoint {
-            cell: member.spot.cell,
-            within: [member.spot.within.x, member.spot.within.y],
-            rim: member.rim(),
-            most_steps: ahead,
-        },
-        to,
-    );
+    let step = table.look_ahead(viewpoint(member, ahead), to);
     member.flags &= !(flag::AIMS_AT_GOAL | flag::AIMS_BY_LINK);
     (member.aim, member.until_reaim) = (step.toward().unwrap_or(member.spot.cell), 0);
     match step {

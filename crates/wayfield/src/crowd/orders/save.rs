@@ -1,26 +1,45 @@
 //! Guides, routes, quarries and tasks in a crowd's file.
 
+use super::given_field::GivenField;
 use super::guide::{Guide, Purpose};
 use super::guides::{Guides, Quarry, Route};
-use super::{Task, group_at};
+use super::own_field::{OwnField, Query};
+use super::plugs::MOST_HOLDERS;
+use super::{Range, Task, group_at};
 use crate::check;
 use crate::cost::Profile;
 use crate::crowd::member::{RANGES, SPEEDS};
 use crate::crowd::roster::Roster;
 use crate::crowd::save::{read_cell, within};
-use crate::crowd::vector::{Place, Vector};
+use crate::crowd::vector::Vector;
 use crate::crowd::{AgentId, Options};
 use crate::error::{FileProblem, Result};
-use crate::geometry::Point;
+use crate::field::{SavedField, write_grid};
+use crate::geometry::{Cell, Point};
 use crate::grid::Grid;
+use crate::limits::MAX_AGENT_SIZE;
 use crate::saved::{Reader, Writer, require};
 use crate::store::Slab;
 
 impl Guides {
     /// Writes what the fields are solved from, and adds the grids that they name to `grids`.
-    pub fn write_fields<'a>(&'a self, file: &mut Writer, grids: &mut Vec<&'a Grid>) {
+    pub fn write_fields<'a>(
+        &'a self,
+        file: &mut Writer,
+        profiles: &[Profile],
+        grids: &mut Vec<&'a Grid>,
+    ) {
         for (_, guide) in self.fields.iter() {
-            guide.field.write(file, guide.shown.as_ref(), grids);
+            if let Some(given) = &guide.given {
+                let pending = given.field.pending().filter(|_| given.is_delayed());
+                given.field.write(file, [given.shown.as_ref(), pending], grids);
+                file.bool(given.shown.is_none() && given.field.is_current(grids[0]));
+            }
+            for field in &guide.own {
+                for query in field.shown.iter().chain(field.next.as_ref().map(|next| &next.0)) {
+                    write_grid(file, &query.grid, &profiles[usize::from(guide.profile)], grids);
+                }
+            }
         }
     }
 
@@ -38,14 +57,18 @@ impl Guides {
         file: &mut Reader,
         mut fields: Reader,
         grids: &[Grid],
-        options: &Options,
+        (profiles, options): (&[Profile], &Options),
     ) -> Result<Self> {
         let guides = Slab::load(file, |file| {
-            let mut guide = read_guide(file, options)?;
-            guide.shown = guide.field.read(&mut fields, grids)?;
-            if !matches!(guide.purpose, Purpose::Game) {
-                guide.field.profile().check()?;
-            }
+            let guide = match file.version() {
+                1 => read_guide_of_version_1(file, (&mut fields, grids), options)?,
+                _ => read_guide(file, (&mut fields, grids), options)?,
+            };
+            let has_size = guide.given.is_some() || (1..=MAX_AGENT_SIZE).contains(&guide.size);
+            require(
+                has_size && usize::from(guide.profile) < profiles.len(),
+                "a field has no profile",
+            )?;
             Ok(guide)
         })?;
         fields.finish()?;
@@ -57,7 +80,8 @@ impl Guides {
     /// After the agents have been read.
     pub fn count_users(&mut self, roster: &Roster) -> Result<()> {
         roster.members.iter().for_each(|member| self.count(member.task, 1));
-        let is_used = |guide: &Guide| guide.users > 0 || matches!(guide.purpose, Purpose::Game);
+        let is_used =
+            |guide: &Guide| guide.users > 0 || guide.shortfall.waiting > 0 || guide.given.is_some();
         require(self.fields.iter().all(|(_, guide)| is_used(guide)), "a field has no agent")?;
         require(self.quarries.iter().all(|(_, quarry)| quarry.users > 0), "a chase has no agent")?;
         Ok(())
@@ -67,39 +91,109 @@ impl Guides {
 fn write_guide(file: &mut Writer, guide: &Guide) {
     match guide.purpose {
         Purpose::Game => file.u8(0),
-        Purpose::Group { point } => {
+        Purpose::Group { point, stand_in } => {
             file.u8(1);
             file.point(point);
+            file.option(stand_in, Writer::cell);
         }
         Purpose::Chase { target, .. } => {
             file.u8(2);
             file.u64(target.to_bits());
         }
     }
+    if let Some(given) = &guide.given {
+        file.bool(given.left_to_game.is_some());
+        return [given.changed, given.due].into_iter().for_each(|tick| file.u32(tick));
+    }
     file.u16(guide.profile);
-    file.bool(guide.left_to_game.is_some());
-    file.rect(guide.area);
+    file.size(guide.size as usize);
     file.f32(guide.room);
-    file.list(&guide.stranded, |file, &cell| file.cell(cell));
-    [guide.changed, guide.due].into_iter().for_each(|tick| file.u32(tick));
+    file.varint(guide.shortfall.gap);
+    file.list(&guide.plugs.holders, |file, id| file.u64(id.to_bits()));
+    file.option(guide.plugs.sealed_since, Writer::u32);
+    for field in &guide.own {
+        let write_query = |file: &mut Writer, query: &Query| {
+            file.cell(query.goal);
+            file.u32(query.since);
+            file.list(&query.blocked, |file, &cell| file.cell(cell));
+        };
+        file.u32(field.changed);
+        file.option(field.shown.as_ref(), write_query);
+        file.option(field.next.as_ref(), |file, (query, due)| {
+            write_query(file, query);
+            file.u32(*due);
+        });
+    }
 }
 
-fn read_guide(file: &mut Reader, options: &Options) -> Result<Guide> {
-    let purpose = match file.index(3)? {
+/// The part of the file that holds the fields' inputs, and the grids that those name.
+type Fields<'a, 'r> = (&'a mut Reader<'r>, &'a [Grid]);
+
+fn read_purpose(file: &mut Reader) -> Result<Purpose> {
+    Ok(match file.index(3)? {
         0 => Purpose::Game,
-        1 => Purpose::Group { point: read_point(file)? },
-        _ => Purpose::Chase {
-            target: AgentId::from_bits(file.u64()?),
-            center: Place::default(),
-            radius: 0.0,
-        },
-    };
-    let mut guide = Guide::new(options.new_field(Profile::default()), purpose, file.u16()?);
-    guide.left_to_game = file.bool()?.then(Default::default);
-    (guide.area, guide.room) = (file.rect()?, file.f32()?);
-    guide.stranded = file.checked_list(8, read_cell)?;
-    (guide.changed, guide.due) = (file.u32()?, file.u32()?);
+        1 => {
+            let point = read_point(file)?;
+            let has_stand_in = file.version() >= 2 && file.bool()?;
+            Purpose::Group { point, stand_in: has_stand_in.then(|| read_cell(file)).transpose()? }
+        }
+        _ => Purpose::chase(AgentId::from_bits(file.u64()?)),
+    })
+}
+
+fn given_guide(saved: SavedField, options: &Options, state: (bool, u32, u32)) -> Result<Guide> {
+    let mut given = GivenField::new(options.new_field(Profile::default()));
+    given.shown = given.field.restore(saved)?;
+    (given.left_to_game, given.changed, given.due) =
+        (state.0.then(Default::default), state.1, state.2);
+    Ok(Guide { given: Some(Box::new(given)), ..Guide::new(Purpose::Game, 0, 0) })
+}
+
+fn read_guide(file: &mut Reader, (fields, grids): Fields, options: &Options) -> Result<Guide> {
+    let purpose = read_purpose(file)?;
+    if matches!(purpose, Purpose::Game) {
+        let state = (file.bool()?, file.u32()?, file.u32()?);
+        let mut guide = given_guide(SavedField::read(fields, grids)?, options, state)?;
+        if let (true, Some(given)) = (fields.bool()?, &mut guide.given) {
+            given.field.update(&grids[0])?;
+        }
+        return Ok(guide);
+    }
+    let mut guide = Guide::new(purpose, file.u16()?, file.varint()? as u32);
+    (guide.room, guide.shortfall.gap) = (file.f32()?, file.varint()?);
+    guide.plugs.holders = file.list(8, |file| file.u64().map(AgentId::from_bits))?;
+    require(guide.plugs.holders.len() <= MOST_HOLDERS, "a field has too many holders")?;
+    guide.plugs.sealed_since = file.option(Reader::u32)?;
+    for field in &mut guide.own {
+        let mut query = |file: &mut Reader| -> Result<_> {
+            let grid = grids[fields.index(grids.len())?].clone();
+            let (goal, since) = (read_cell(file)?, file.u32()?);
+            let blocked: Vec<Cell> = file.checked_list(8, read_cell)?;
+            Ok(Query { grid, goal, since, blocked })
+        };
+        let changed = file.u32()?;
+        let shown = file.bool()?.then(|| query(file)).transpose()?;
+        let next = if file.bool()? { Some((query(file)?, file.u32()?)) } else { None };
+        *field = OwnField::restored(shown, changed, next);
+    }
     Ok(guide)
+}
+
+/// Version 1 kept a whole field for each order. Only its size is still needed.
+fn read_guide_of_version_1(
+    file: &mut Reader,
+    (fields, grids): Fields,
+    options: &Options,
+) -> Result<Guide> {
+    let (purpose, profile, is_left_to_game) = (read_purpose(file)?, file.u16()?, file.bool()?);
+    let (_covered, room) = (file.rect()?, file.f32()?);
+    let _stranded = file.checked_list(8, read_cell)?;
+    let (state, saved) =
+        ((is_left_to_game, file.u32()?, file.u32()?), SavedField::read(fields, grids)?);
+    match purpose {
+        Purpose::Game => given_guide(saved, options, state),
+        _ => Ok(Guide { room, ..Guide::new(purpose, profile, saved.profile().get_size()) }),
+    }
 }
 
 fn read_route(file: &mut Reader) -> Result<Route> {
@@ -115,36 +209,50 @@ pub(crate) fn write_task(file: &mut Writer, task: Task) {
         Task::Move(Vector { x, y }) => (2, [x.to_bits(), y.to_bits()]),
         Task::Follow { guide } => (3, [guide, 0]),
         Task::GoTo { guide, group } => (4, [guide, group]),
-        Task::Chase { guide, range } => (5, [guide, range.to_bits()]),
+        Task::Chase { guide, range } => {
+            (if range.needs_clear_line { 9 } else { 5 }, [guide, range.gap.to_bits()])
+        }
         Task::Route { route, next } => (6, [route, next]),
-        Task::Settled { group } => (7, [group, 0]),
-        Task::Pursue { quarry, range } => (8, [quarry, range.to_bits()]),
+        Task::Settled { group, short_of } => (7, [group, short_of.map_or(0, |guide| guide + 1)]),
+        Task::Pursue { quarry, range } => {
+            (if range.needs_clear_line { 10 } else { 8 }, [quarry, range.gap.to_bits()])
+        }
+        Task::Rejoin { route, next, .. } => (11, [route, next]),
     };
     file.u8(kind);
     numbers.into_iter().for_each(|number| file.varint(number.into()));
+    if let Task::Rejoin { guide, .. } = task {
+        file.varint(guide.into());
+    }
 }
 
 pub(crate) fn read_task(file: &mut Reader, guides: &Guides) -> Result<Task> {
-    let (kind, a, b) = (file.index(9)?, file.varint()? as u32, file.varint()? as u32);
+    let (kind, a, b) = (file.index(12)?, file.varint()? as u32, file.varint()? as u32);
     let velocity = |bits| within(f32::from_bits(bits), (-SPEEDS.1, SPEEDS.1));
+    let range =
+        || within(f32::from_bits(b), RANGES).map(|gap| Range { gap, needs_clear_line: kind >= 9 });
     let task = match kind {
         0 => Task::Idle,
         1 => Task::Hold,
         2 => Task::Move(Vector::new(velocity(a)?, velocity(b)?)),
         3 => Task::Follow { guide: a },
         4 => Task::GoTo { guide: a, group: b },
-        5 => Task::Chase { guide: a, range: within(f32::from_bits(b), RANGES)? },
+        5 | 9 => Task::Chase { guide: a, range: range()? },
         6 => Task::Route { route: a, next: b },
-        7 => Task::Settled { group: a },
-        _ => Task::Pursue { quarry: a, range: within(f32::from_bits(b), RANGES)? },
+        7 => Task::Settled { group: a, short_of: b.checked_sub(1) },
+        8 | 10 => Task::Pursue { quarry: a, range: range()? },
+        _ => Task::Rejoin { route: a, next: b, guide: file.varint()? as u32 },
     };
-    let is_sound = match task {
-        Task::Route { .. } => {
-            guides.route(a).is_some_and(|route| (b as usize) < route.points.len())
-        }
-        Task::Pursue { .. } => guides.quarry(a).is_some(),
-        _ => task.guide().is_none_or(|guide| guides.guide(guide).is_some()),
+    let purpose = task.guide().or(task.short_of()).map(|at| guides.guide(at).map(|it| it.purpose));
+    let has_guide = match (task, purpose) {
+        (_, None) => true,
+        (Task::Follow { .. }, Some(purpose)) => matches!(purpose, Some(Purpose::Game)),
+        (Task::Chase { .. }, Some(purpose)) => matches!(purpose, Some(Purpose::Chase { .. })),
+        (_, Some(purpose)) => matches!(purpose, Some(Purpose::Group { .. })),
     };
+    let is_sound = has_guide
+        && task.waypoint().is_none_or(|(route, next)| guides.waypoint(route, next).is_some())
+        && !matches!(task, Task::Pursue { quarry, .. } if guides.quarry(quarry).is_none());
     require(is_sound, "an order names something that is not there")?;
     Ok(task)
 }

@@ -18,29 +18,62 @@ pub(crate) enum Task {
     },
     Chase {
         guide: u32,
-        range: f32,
+        range: Range,
     },
     /// A chase by a table.
     Pursue {
         quarry: u32,
-        range: f32,
+        range: Range,
     },
     Route {
         route: u32,
         next: u32,
     },
+    /// On a route, but going to the next waypoint by a field.
+    Rejoin {
+        route: u32,
+        next: u32,
+        guide: u32,
+    },
     Settled {
         group: u32,
+        /// The guide that led it, if that ended short of the point.
+        short_of: Option<u32>,
     },
+}
+
+/// When a chaser has arrived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Range {
+    /// From rim to rim, in cells.
+    pub gap: f32,
+    pub needs_clear_line: bool,
 }
 
 impl Task {
     #[inline(always)]
     pub fn guide(self) -> Option<u32> {
         match self {
-            Self::Follow { guide } | Self::GoTo { guide, .. } | Self::Chase { guide, .. } => {
-                Some(guide)
-            }
+            Self::Follow { guide }
+            | Self::GoTo { guide, .. }
+            | Self::Chase { guide, .. }
+            | Self::Rejoin { guide, .. } => Some(guide),
+            _ => None,
+        }
+    }
+
+    /// Its route, and the number of the waypoint that it heads for.
+    #[inline(always)]
+    pub fn waypoint(self) -> Option<(u32, u32)> {
+        match self {
+            Self::Route { route, next } | Self::Rejoin { route, next, .. } => Some((route, next)),
+            _ => None,
+        }
+    }
+
+    pub fn short_of(self) -> Option<u32> {
+        match self {
+            Self::Settled { short_of, .. } => short_of,
             _ => None,
         }
     }
@@ -49,7 +82,7 @@ impl Task {
     #[inline(always)]
     pub fn group(self) -> u32 {
         match self {
-            Self::GoTo { group, .. } | Self::Settled { group } => group,
+            Self::GoTo { group, .. } | Self::Settled { group, .. } => group,
             Self::Follow { guide } | Self::Chase { guide, .. } => guide + 1,
             Self::Pursue { quarry, .. } => 1 << 30 | quarry,
             _ => 0,

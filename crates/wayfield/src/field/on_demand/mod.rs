@@ -12,7 +12,7 @@ use super::aim::{aim, heading};
 use super::request::{Inputs, Request};
 use super::{Goal, GoalId, Memory, Step, Update};
 use crate::budget::{Budget, Meter, Paused};
-use crate::cost::{Profile, TileReader};
+use crate::cost::{Profile, Rules, TileReader};
 use crate::error::Result;
 use crate::geometry::{Cell, Point, Rect};
 use crate::grid::{Grid, Seen};
@@ -128,7 +128,8 @@ impl OnDemandField {
 
     /// Like [`update`](OnDemandField::update), but gives [`Update::Pending`] if the budget runs out
     /// first. Readers that are not served yet get [`Step::Pending`], and the next call goes on.
-    /// Taking in edits is not split; at worst it drops what the field held.
+    /// Taking in edits is not split; at worst it drops what the field held. How many calls it takes
+    /// may depend on the grid's other readers, so peers in lockstep must not act on that.
     ///
     /// # Errors
     /// As for [`update`](OnDemandField::update).
@@ -174,16 +175,19 @@ impl OnDemandField {
         self.answers().map_or(Step::Pending, |answers| answers.look_ahead(from))
     }
 
-    /// Makes these cells its only goals, all of one worth.
-    pub(crate) fn set_goal_cells(&mut self, cells: &[Cell]) -> Result<()> {
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.request.rules
+    }
+
+    /// Makes these cells its only goals, all of one worth. Any past the limits is left out.
+    pub(crate) fn set_goal_cells(&mut self, cells: &[Cell]) {
         let own = self.request.goals.iter().map(|(_, goal)| goal.area());
         if !own.eq(cells.iter().map(|&cell| Rect::from(cell))) {
             while let Some((key, _)) = self.request.goals.iter().last() {
-                self.remove_goal(GoalId(key))?;
+                _ = self.remove_goal(GoalId(key));
             }
-            cells.iter().try_for_each(|&cell| self.add_goal(Goal::at(cell)).map(drop))?;
+            cells.iter().for_each(|&cell| _ = self.add_goal(Goal::at(cell)));
         }
-        Ok(())
     }
 
     /// Makes these cells walls to it alone.

@@ -1,0 +1,78 @@
+//! Finding the way back to a route. One whose straight line to its waypoint is barred goes by a field
+//! to that waypoint, which all who are bound for it share, until the line is clear again.
+
+use super::guide::Purpose;
+use super::{Task, flag};
+use crate::cost::Diagonals;
+use crate::crowd::Crowd;
+use crate::crowd::contacts::walls::Ground;
+use crate::crowd::member::{Blocked, Member};
+use crate::geometry::Point;
+use crate::grid::Grid;
+use crate::line;
+
+/// One that is hindered looks along its line every so many steps, for this many cells.
+const LOOK_PERIOD: u32 = 4;
+const VIEW: f32 = 4.0;
+
+/// Whether it is the turn of one on a route to look for walls in its way.
+#[inline]
+pub(super) fn may_be_lost(member: &Member, tick: u32) -> bool {
+    (member.held_up > 0 || matches!(member.blocked, Blocked::ByWall(_)))
+        && member.slot.wrapping_add(tick).is_multiple_of(LOOK_PERIOD)
+        && member.is_under_way()
+        && member.rest == 0
+}
+
+impl Crowd {
+    /// Gives a member on a route a field to its waypoint, if a wall is in the way.
+    pub(super) fn leave_route_if_barred(&mut self, at: usize, grid: &Grid) {
+        let member = self.roster.members[at];
+        let Task::Route { route, next } = member.task else { return };
+        let Some(point) = self.guides.waypoint(route, next) else { return };
+        let profile = &self.profiles[usize::from(member.profile)];
+        let ground = Ground { grid, profile, slows: false };
+        let (from, way) =
+            (member.spot.point(), member.spot.to(member.spot_for(point)).limited(VIEW));
+        let to = Point::new(from.x + f64::from(way.x), from.y + f64::from(way.y));
+        let fits = |before, cell| before == cell || ground.fits(&member, cell);
+        if line::walk((from, to), Diagonals::Loose, fits, |_, _| ()).is_err() {
+            let guide = self.guides.shared(Purpose::Group { point, stand_in: None }, &member);
+            self.reassign(at, Task::Rejoin { route, next, guide });
+        }
+    }
+
+    /// Puts a member back on its route when it sees where its field ends.
+    pub(super) fn rejoin_if_clear(&mut self, at: usize, grid: &Grid) {
+        let member = self.roster.members[at];
+        let Task::Rejoin { route, next, .. } = member.task else { return };
+        let Some(point) = self.guides.waypoint(route, next) else { return };
+        let profile = &self.profiles[usize::from(member.profile)];
+        let ground = Ground { grid, profile, slows: false };
+        if !member.footprint(member.aim).contains(point.cell()) {
+            self.skip_waypoint(at);
+        } else if member.has(flag::ON_GOAL) || ground.fits(&member, member.aim) {
+            // A waypoint under a structure that it must break is left to the field.
+            self.reassign(at, Task::Route { route, next });
+        }
+    }
+
+    /// For a waypoint that cannot be reached. The last one is gone to as near as there is a way.
+    pub(super) fn skip_waypoint(&mut self, at: usize) {
+        let member = self.roster.members[at];
+        let Task::Rejoin { route, next, guide } = member.task else { return };
+        let task = match (self.guides.waypoint(route, next + 1), self.guides.route(route)) {
+            (Some(point), _) => {
+                let guide = self.guides.shared(Purpose::Group { point, stand_in: None }, &member);
+                Task::Rejoin { route, next: next + 1, guide }
+            }
+            (None, route) => Task::GoTo { guide, group: route.map_or(0, |route| route.group) },
+        };
+        if let Some(guide) =
+            self.guides.guide_mut(guide).filter(|_| matches!(task, Task::GoTo { .. }))
+        {
+            guide.room += member.radius * member.radius;
+        }
+        self.reassign(at, task);
+    }
+}
