@@ -30,6 +30,8 @@ pub const ROUTE: &str = "\
 Examples:
   # Draw the cheapest route between two cells
   wayfield route arena.map --from 0,0 --to 10,4 --smooth --out route.png
+  # Between two objects of a level
+  wayfield route town.tmx --wall Walls --from Player --to Chest
   # The shortest line at any angle, 0.4 cells clear of the walls
   wayfield route arena.map --any-angle --radius 0.4 --from 0.5,0.5 --to 10.5,4.5
   # Among polygons, ending as near to the goal as there is a way

@@ -1,11 +1,12 @@
-//! The flags for whatever solves a field: the kind of agent, the goals, and the spawn areas.
+//! The flags for whatever solves a field: the kind of agent, and the instructions.
 
+use crate::Result;
 use crate::report::tell;
-use crate::{Result, values};
 use clap::builder::{EnumValueParser, TypedValueParser};
 use std::sync::Once;
-use wayfield::{Backend, Diagonals, Field, Goal, Grid, Profile, Rect};
-use wayfield_io::{Level, Map, Marker};
+use wayfield::spaces::Graph;
+use wayfield::{Backend, Diagonals, Profile};
+use wayfield_io::{Map, Stagger};
 use wayfield_scenes::Settings;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -51,16 +52,29 @@ fn if_built(name: BackendName) -> Result<BackendName, &'static str> {
 
 impl SolverArgs {
     pub fn settings(&self) -> Settings {
-        let diagonals = match self.diagonals {
+        Settings::default()
+            .diagonals(self.diagonals())
+            .size(self.size.unwrap_or(1))
+            .backend(self.backend())
+    }
+
+    fn diagonals(&self) -> Diagonals {
+        match self.diagonals {
             None | Some(DiagonalRule::Strict) => Diagonals::Strict,
             Some(DiagonalRule::Loose) => Diagonals::Loose,
             Some(DiagonalRule::Always) => Diagonals::Always,
             Some(DiagonalRule::None) => Diagonals::None,
-        };
-        Settings::default()
-            .diagonals(diagonals)
-            .size(self.size.unwrap_or(1))
-            .backend(self.backend())
+        }
+    }
+
+    /// The moves of this kind of agent on a hexagonal or staggered map.
+    pub fn graph(&self, stagger: Stagger, map: &Map) -> Result<Graph> {
+        if self.size.is_some_and(|size| size != 1) {
+            return Err("--size is for maps of square cells".into());
+        } else if self.diagonals.is_some() && stagger.is_hexagonal() {
+            return Err("hexagons have no diagonal steps, so --diagonals does not apply".into());
+        }
+        Ok(stagger.graph(map, self.diagonals())?)
     }
 
     /// The level's profile, for this kind of agent.
@@ -96,91 +110,4 @@ impl SolverArgs {
             Some(BackendName::Neon) => Backend::Neon,
         }
     }
-}
-
-/// Adds the goals that were typed, or else the level's own.
-pub fn add_goals(field: &mut Field, typed: &[String], level: &Level, grid: &Grid) -> Result<()> {
-    let mut goals = Vec::new();
-    for text in typed {
-        goals.extend(typed_goals(text, level).map_err(|error| format!("--goal {text}: {error}"))?);
-    }
-    if typed.is_empty() {
-        let own = level.markers().iter().filter(|marker| marker.is_goal());
-        goals = own.map(|marker| marker_goal(marker, None, level)).collect::<Result<_>>()?;
-    }
-    if goals.is_empty() {
-        return Err(
-            "there is no goal; add --goal X,Y, or --goal NAME for an object of the level".into()
-        );
-    }
-    let is_open =
-        |cell| grid.terrain(cell).and_then(|kind| field.profile().multiplier(kind)).is_some();
-    for goal in goals.iter().filter(|goal| !goal.area().cells().any(is_open)).take(5) {
-        tell(
-            "note",
-            format!("the goal at {} is in a wall, and leads nobody there", goal.area().origin()),
-        );
-    }
-    for goal in goals {
-        field.add_goal(goal)?;
-    }
-    Ok(())
-}
-
-/// `X,Y[,WORTH]`, or `NAME[,WORTH]` for every object of that name, class or layer.
-fn typed_goals(text: &str, level: &Level) -> Result<Vec<Goal>> {
-    let split =
-        text.rsplit_once(',').and_then(|(rest, worth)| Some((rest, worth.trim().parse().ok()?)));
-    let (place, worth) = match split {
-        Some((rest, worth)) if values::cell(text).is_err() => (rest, Some(worth)),
-        _ => (text, None),
-    };
-    if let Ok(cell) = values::cell(place) {
-        return Ok(vec![Goal::at(on_map(cell.into(), level)?).worth(worth.unwrap_or(0.0))]);
-    }
-    let markers = named(place, level, "X,Y or X,Y,WORTH, with X and Y whole")?;
-    markers.into_iter().map(|marker| marker_goal(marker, worth, level)).collect()
-}
-
-fn marker_goal(marker: &Marker, worth: Option<f64>, level: &Level) -> Result<Goal> {
-    Ok(Goal::at(on_map(marker.area(), level)?).worth(worth.or(marker.worth()).unwrap_or(0.0)))
-}
-
-/// The areas that were typed, or else the level's own.
-pub fn spawns(typed: &[String], level: &Level) -> Result<Vec<Rect>> {
-    let areas = |text: &str| -> Result<Vec<Rect>> {
-        let areas = match values::numbers::<i32, 4>(text, "") {
-            Ok([x, y, width @ 1..=i32::MAX, height @ 1..=i32::MAX]) => {
-                vec![Rect::new((x, y), width as u32, height as u32)]
-            }
-            _ => named(text, level, "X,Y,W,H, with W and H 1 or more")?
-                .into_iter()
-                .map(Marker::area)
-                .collect(),
-        };
-        areas.into_iter().map(|area| on_map(area, level)).collect()
-    };
-    let own = level.markers().iter().filter(|marker| typed.is_empty() && marker.is_spawn());
-    let mut spawns = own.map(|marker| on_map(marker.area(), level)).collect::<Result<Vec<_>>>()?;
-    for text in typed {
-        spawns.extend(areas(text).map_err(|error| format!("--spawn {text}: {error}"))?);
-    }
-    Ok(spawns)
-}
-
-fn named<'a>(name: &str, level: &'a Level, form: &str) -> Result<Vec<&'a Marker>> {
-    let found: Vec<_> =
-        level.markers().iter().filter(|m| !name.is_empty() && m.is_called(name)).collect();
-    if found.is_empty() {
-        return Err(
-            format!("write {form}, or the name of an object that `wayfield info` lists").into()
-        );
-    }
-    Ok(found)
-}
-
-/// The part of an area that is on the map.
-fn on_map(area: Rect, level: &Level) -> Result<Rect> {
-    let off = || format!("{} is off the map, which covers {}", area.origin(), level.bounds());
-    Ok(area.intersection(level.bounds()).ok_or_else(off)?)
 }

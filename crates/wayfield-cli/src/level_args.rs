@@ -1,7 +1,7 @@
 //! The flags that say how to read a level, which all commands share.
 
 use crate::report::tell;
-use crate::{Result, values};
+use crate::{Result, places, values};
 use std::path::{Path, PathBuf};
 use wayfield_io::{Legend, Level, Map, ReadOptions};
 
@@ -11,13 +11,13 @@ pub struct LevelArgs {
     /// Cells with this key are terrain with this multiplier
     #[arg(long, value_name = "KEY=N", allow_hyphen_values = true)]
     cost: Vec<String>,
-    /// Cells with this key are walls
+    /// Cells with this key are walls: a layer, class, property, terrain, TILESET:0-11, letter or colour
     #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
     wall: Vec<String>,
     /// Each cell with this key is a structure that costs N to break
     #[arg(long, value_name = "KEY=N", allow_hyphen_values = true)]
     breach: Vec<String>,
-    /// This key is decoration
+    /// This key is decoration. `cost`, `wall`, `breach` or `worth`: that property is the game's own
     #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
     ignore: Vec<String>,
     /// What keys with no meaning are, instead of an error
@@ -36,18 +36,30 @@ pub struct LevelArgs {
     /// LDtk: read only this level or world
     #[arg(long, value_name = "NAME")]
     level: Vec<String>,
-    /// LDtk: read only this IntGrid layer
+    /// LDtk: read only this layer
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
+    /// LDtk: read the levels at this world depth [default: the one nearest to 0]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    depth: Option<i32>,
+    /// CSV, NPY: the numbers are tile ids and no costs, and -1 is `empty`
+    #[arg(long)]
+    pub tile_ids: bool,
     /// Go on without tilesets, templates and level files that are missing
     #[arg(long)]
     skip_missing: bool,
 }
 
 impl LevelArgs {
-    /// The level and its legend. The user is told of the reader's choices.
-    pub fn open(&self, path: &Path) -> Result<(Level, Legend)> {
-        let legend = self.legend()?;
+    /// The level and its legend. The user is told of the reader's choices. `places` is what
+    /// was typed for starts and goals, which may name objects.
+    pub fn open<'a>(
+        &self,
+        path: &Path,
+        places: impl IntoIterator<Item = &'a String>,
+    ) -> Result<(Level, Legend)> {
+        let names = places.into_iter().map(|text| places::without_worth(text).0);
+        let legend = names.fold(self.legend()?, Legend::with_place);
         let level = self.options().open(path)?;
         level.notes(&legend).iter().for_each(|note| tell("note", note));
         Ok((level, legend))
@@ -55,7 +67,7 @@ impl LevelArgs {
 
     /// The level, and the grid made of it.
     pub fn build(&self, path: &Path) -> Result<(Level, Map)> {
-        let (level, legend) = self.open(path)?;
+        let (level, legend) = self.open(path, [])?;
         let map = level.build(&legend)?;
         Ok((level, map))
     }
@@ -87,7 +99,8 @@ impl LevelArgs {
     }
 
     fn options(&self) -> ReadOptions {
-        let options = ReadOptions::new().skip_missing(self.skip_missing);
+        let options = ReadOptions::new().skip_missing(self.skip_missing).tile_ids(self.tile_ids);
+        let options = self.depth.into_iter().fold(options, ReadOptions::depth);
         let options = self.threshold.into_iter().fold(options, ReadOptions::threshold);
         let options =
             self.grey_cost.iter().fold(options, |o, &[black, white]| o.grey_cost(black, white));

@@ -78,7 +78,7 @@ fn a_bad_polygon_is_named() {
         ("[[[0,0], [1,0], [1]]]", "polygon 1 must be a list of rings"),
         ("[[0,0], [1,0], [1,1]]", "polygon 1 must be a list of rings"),
         ("7", "polygon 1 must be a list of rings"),
-        ("[]", "polygon 1 has fewer than three"),
+        ("[[[0,0], [1,0]]]", "polygon 1 has fewer than three"),
     ] {
         let bad = format!(r#"{{"type": "Polygon", "coordinates": {rings}}}"#);
         let text =

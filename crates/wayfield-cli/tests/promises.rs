@@ -13,6 +13,7 @@ const YARD: &str = "\
 const LAND: &str = r#"{"type": "Polygon", "coordinates": [[[2,0], [4,0], [4,4], [2,4], [2,0]]]}"#;
 const TOWN: &str = r#"<map orientation="orthogonal" width="12" height="8" tilewidth="1" tileheight="1">
     <objectgroup name="Walls"><object x="6" y="0" width="1" height="6"/></objectgroup>
+    <objectgroup name="People"><object name="Player" x="1" y="1"><point/></object></objectgroup>
     <objectgroup name="Loot"><object name="Chest" type="Gold" x="10.5" y="4.5"><point/>
     <properties><property name="worth" type="float" value="2"/></properties></object></objectgroup></map>"#;
 const WORLD: &str = r#"{"defs": {"layers": []}, "levels": [{"identifier": "A", "worldX": 0, "worldY": 0,
@@ -26,6 +27,7 @@ fn folder() -> Folder {
         ("yard.txt", YARD),
         ("land.geojson", LAND),
         ("town.tmx", TOWN),
+        ("hexes.tmx", &TOWN.replace("orthogonal", "hexagonal")),
         ("world.ldtk", WORLD),
         ("arena.map", &arena),
         ("arena.map.scen", "version 1\n0\tarena.map\t12\t6\t0\t0\t5\t0\t5\n"),
@@ -131,6 +133,7 @@ fn keys(folder: &Folder) -> BTreeSet<String> {
         ("info", "town.tmx"),
         ("info", "yard.txt"),
         ("info", "world.ldtk"),
+        ("info", "hexes.tmx"),
         ("info land.geojson", ""),
         ("field", "arena.map --goal 4,3 --at 0,0 --edits edits.txt"),
         ("route", "arena.map --from 0,0 --to 5,2"),

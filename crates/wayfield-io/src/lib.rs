@@ -19,6 +19,7 @@ mod input;
 mod legend;
 mod level;
 pub mod limits;
+mod map;
 mod output;
 mod picture;
 pub mod polygons;
@@ -29,10 +30,11 @@ mod scenario;
 mod manual {}
 
 pub use error::{Error, Result, printable};
-pub use formats::{Format, ReadOptions};
+pub use formats::ReadOptions;
 pub use input::read_file;
-pub use legend::{Legend, Meaning};
-pub use level::{Edit, Key, Level, Map, Marker};
+pub use legend::{Key, KeyKind, Legend};
+pub use level::{Format, Level, Marker, Meaning, Stagger};
+pub use map::{Edit, Map};
 pub use output::{WholeFile, write_csv, write_npy, write_whole};
-pub use picture::{Animation, Color, Picture, View, heat_map};
+pub use picture::{Animation, Color, Picture, View, heat_map, staggered_heat_map};
 pub use scenario::{Scenario, Trip};

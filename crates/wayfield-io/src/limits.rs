@@ -8,7 +8,7 @@ pub const MAX_NESTING: usize = 128;
 pub const MAX_ITEMS: usize = 3_000_000;
 /// The longest name, class or identifier in one, in bytes.
 pub const MAX_NAME_BYTES: usize = 1024;
-/// The most different kinds of cell in one level: letters, colours, or stacks of layers.
+/// The most different kinds of cell in one level: letters, colours or numbers.
 pub const MAX_KINDS: usize = 65_000;
 /// The most layers that have something in one cell.
 pub const MAX_LAYERS: usize = 256;

@@ -1,7 +1,7 @@
 //! Moving AI scenarios: trips on a map, each with its shortest length.
 
 use crate::error::{Result, quoted};
-use crate::input::{Source, number, unquoted};
+use crate::input::{Source, number, read_file, unquoted};
 use std::path::Path;
 use wayfield::{Cell, Rect};
 
@@ -48,7 +48,7 @@ impl Scenario {
     /// # Errors
     /// If the file cannot be read, or a row is not a trip.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&path, crate::read_file(&path)?)
+        Self::from_bytes(&path, read_file(&path)?)
     }
 
     /// As [`Scenario::open`], for a file that is in memory. Errors call it `name`.

@@ -11,17 +11,18 @@ use std::path::Path;
 use std::time::Instant;
 use wayfield::NoRoute;
 use wayfield::visibility::Trip;
-use wayfield::{Cell, Point, limits};
+use wayfield::{Cell, Point};
 use wayfield_io::polygons::Chart;
 use wayfield_io::{WholeFile, write_whole};
 
 pub fn route(args: &route::Args) -> Result<Report> {
     let kind =
         args.out.as_deref().map(|out| values::extension(out, &["png", "svg"])).transpose()?;
-    let mut trip = Trip::new(checked("--from", args.from)?, checked("--to", args.to)?);
+    let ends = [("--from", &args.from), ("--to", &args.to)];
+    let (shapes, [from, to]) = args.shapes.open_with_ends(&args.map, &args.level, ends)?;
+    let mut trip = Trip::new(from, to);
     trip = if args.closest { trip.closest() } else { trip };
     trip = if args.free_start { trip.free_start() } else { trip };
-    let shapes = args.shapes.open(&args.map, &args.level)?;
     let answer = shapes.graph(args.baked.as_deref())?.route(trip);
     let points = answer.as_ref().map_or(&[][..], |route| route.points());
 
@@ -56,14 +57,6 @@ pub fn route(args: &route::Args) -> Result<Report> {
         }
     }
     Ok(report)
-}
-
-fn checked(flag: &str, point: [f64; 2]) -> Result<Point> {
-    let limit = limits::MAX_COORDINATE;
-    match point.iter().all(|value| value.abs() <= limit.into()) {
-        true => Ok(point.into()),
-        false => Err(format!("{flag}: coordinates must be from -{limit} to {limit}").into()),
-    }
 }
 
 pub fn bake(shapes: &Shapes, out: &Path) -> Result<Report> {

@@ -2,6 +2,7 @@
 
 use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
+use crate::places::{Places, typed_point};
 use crate::report::{progress, tell};
 use crate::{Result, values};
 use std::ops::ControlFlow;
@@ -34,12 +35,38 @@ pub struct Shapes {
 
 impl ShapeArgs {
     pub fn open(&self, path: &Path, level: &LevelArgs) -> Result<Shapes> {
+        Ok(self.open_with_ends(path, level, [])?.0)
+    }
+
+    /// Also gives the point for each flag and what was typed for it. An object stands for the
+    /// middle of its cell.
+    pub fn open_with_ends<const N: usize>(
+        &self,
+        path: &Path,
+        level: &LevelArgs,
+        ends: [(&str, &String); N],
+    ) -> Result<(Shapes, [Point; N])> {
         let is_geojson = GeoJson::is_meant(path);
+        let mut points = [Point::default(); N];
+        let mut locate = |places: Option<&Places>| -> Result<()> {
+            for (point, (flag, text)) in points.iter_mut().zip(ends) {
+                *point = match (typed_point(flag, text)?, places) {
+                    (Some(typed), _) => typed,
+                    (None, Some(places)) => places.end(flag, text)?.center(),
+                    (None, None) => return Err(format!("{flag} {text}: write it as X,Y").into()),
+                };
+            }
+            Ok(())
+        };
         let mut obstacles = if !is_geojson {
-            obstacles_of(&level.build(path)?.1, self.simplify.unwrap_or(0.0))?
+            let (level, legend) = level.open(path, ends.map(|(_, text)| text))?;
+            let map = level.build(&legend)?;
+            locate(Some(&Places::new(&level, &legend, &map)))?;
+            obstacles_of(&map, self.simplify.unwrap_or(0.0))?
         } else if self.simplify.is_some() {
             return Err("--simplify is for levels of cells, and this is GeoJSON".into());
         } else {
+            locate(None)?;
             open_geojson(path, level)?.into_obstacles()
         };
         if let Some([x0, y0, x1, y1]) = self.bounds {
@@ -47,7 +74,7 @@ impl ShapeArgs {
                 .map_err(|error| format!("--bounds: {error}"))?;
         }
         obstacles.set_radius(self.radius.unwrap_or(0.0)).map_err(|e| format!("--radius: {e}"))?;
-        Ok(Shapes { obstacles, is_geojson, path: path.into() })
+        Ok((Shapes { obstacles, is_geojson, path: path.into() }, points))
     }
 }
 
@@ -58,6 +85,9 @@ pub(super) fn open_geojson(path: &Path, level: &LevelArgs) -> Result<GeoJson> {
     let file = GeoJson::open(path)?;
     if let skipped @ 1.. = file.skipped_count() {
         tell("note", format!("points and lines are no obstacles; the file has {skipped}"));
+    }
+    if let empty @ 1.. = file.empty_count() {
+        tell("note", format!("polygons with no points are left out; the file has {empty}"));
     }
     if file.polygon_count() == 0 {
         tell("note", "the file has no polygon");

@@ -1,12 +1,15 @@
 //! `wayfield info`: what a level holds.
 
+mod suggest;
+
 use crate::Result;
 use crate::level_args::LevelArgs;
 use crate::report::Report;
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use wayfield::Rect;
-use wayfield_io::{Format, Key, Level, Marker};
+use wayfield::spaces::HexLayout;
+use wayfield_io::{Key, KeyKind, Marker, Stagger};
 
 /// The most rows in a table for people. JSON has them all.
 const ROWS: usize = 40;
@@ -23,9 +26,10 @@ pub fn run(args: &Args) -> Result<Report> {
     if wayfield_io::polygons::GeoJson::is_meant(&args.map) {
         return crate::any_angle::info(&args.map, &args.level);
     }
-    let (level, legend) = args.level.open(&args.map)?;
+    let (level, legend) = args.level.open(&args.map, [])?;
     let (bounds, keys) = (level.bounds(), level.keys(&legend));
-    let flags = suggest(&level, &keys);
+    let flags = suggest::flags(&level, &legend, &keys, args.level.tile_ids);
+    let (markers, stagger) = (level.markers_with(&legend), level.stagger());
     let by_key = |value: fn(&Key) -> Value| -> Map<_, _> {
         keys.iter().map(|key| (key.name.clone(), value(key))).collect()
     };
@@ -34,25 +38,69 @@ pub fn run(args: &Args) -> Result<Report> {
         "width": bounds.width(),
         "height": bounds.height(),
         "origin": [bounds.origin().x, bounds.origin().y],
+        "cell_shape": stagger.map_or("square", cell_shape),
+        "shifted": stagger.map(shifted_lines),
         "keys": by_key(|key| key.cells.into()),
         "meanings": by_key(|key| key.meaning.map(|meaning| meaning.to_string()).into()),
         "levels": level.parts().map(|(name, area)| json!({"name": name, "area": area_json(area)})).collect::<Value>(),
-        "objects": level.markers().iter().map(marker_json).collect::<Value>(),
+        "objects": markers.iter().map(marker_json).collect::<Value>(),
         "suggested_flags": flags,
     }));
     report.line("format", level.format());
     report.line("size", format!("{} × {} cells, {bounds}", bounds.width(), bounds.height()));
-    add_table(&mut report, &["key", "cells", "meaning"], keys.iter().map(key_row));
+    if let Some(stagger) = stagger {
+        report.line(
+            "cells",
+            format!("{}s, with {} shifted", cell_shape(stagger), shifted_lines(stagger)),
+        );
+    }
+    for heading in ["property", "terrain", "key"] {
+        let rows = keys.iter().filter(|key| heading_of(key) == heading).map(key_row);
+        add_table(&mut report, &[heading, "cells", "meaning"], rows);
+    }
+    if let Some(tileset) = keys
+        .iter()
+        .filter(|key| key.kind == KeyKind::Tiles)
+        .find_map(|key| key.name.strip_suffix(":*"))
+    {
+        report.row([format!("Each tile is a key too, as are ranges: {tileset}:7, {tileset}:0-11")]);
+    }
     let parts = level.parts().map(|(name, area)| vec![name.into(), area.to_string()]);
     add_table(&mut report, &["level", "cells"], parts);
     let is_named = |marker: &&Marker| !marker.name().is_empty() || !marker.class().is_empty();
-    let markers = level.markers().iter().filter(is_named).map(marker_row);
+    let markers = markers.iter().filter(is_named).map(marker_row);
     add_table(&mut report, &["object", "class", "layer", "cells", "role"], markers);
     if !flags.is_empty() {
-        report.table(&["Some keys need a meaning. This is a guess, so check it:"]);
+        let why = match &*flags[0] {
+            "--tile-ids" => "The numbers look like the tile ids of an exported layer",
+            _ if keys.iter().any(|key| key.needs_meaning) => "Some keys need a meaning",
+            _ => "Some keys may mark walls",
+        };
+        report.table(&[&format!("{why}. This is a guess, so check it:")]);
         report.row([flags.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")]);
     }
     Ok(report)
+}
+
+fn cell_shape(stagger: Stagger) -> &'static str {
+    if stagger.is_hexagonal() { "hexagon" } else { "diamond" }
+}
+
+fn shifted_lines(stagger: Stagger) -> &'static str {
+    match stagger.layout() {
+        HexLayout::OddRows => "odd rows",
+        HexLayout::EvenRows => "even rows",
+        HexLayout::OddColumns => "odd columns",
+        _ => "even columns",
+    }
+}
+
+fn heading_of(key: &Key) -> &'static str {
+    match key.kind {
+        KeyKind::Property => "property",
+        KeyKind::Terrain => "terrain",
+        _ => "key",
+    }
 }
 
 fn add_table(report: &mut Report, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) {
@@ -97,41 +145,6 @@ fn marker_json(marker: &Marker) -> Value {
         "area": area_json(marker.area()),
         "worth": marker.worth(),
     })
-}
-
-/// Flags that would give every key a meaning, word by word.
-fn suggest(level: &Level, keys: &[Key]) -> Vec<String> {
-    let open: Vec<_> = keys
-        .iter()
-        .filter(|key| key.needs_meaning || key.looks_solid && key.meaning.is_none())
-        .collect();
-    if level.format() == Format::Png && open.len() > 16 {
-        return vec!["--threshold".into(), "128".into()];
-    }
-    let flag = |key: &&Key| match (
-        key.looks_solid || sounds_solid(&key.name, level.format()),
-        level.format(),
-    ) {
-        (true, _) => ["--wall".into(), key.name.clone()],
-        // A cost on an upper layer would hide the costs below it.
-        (false, Format::Tiled) => ["--ignore".into(), key.name.clone()],
-        (false, _) => ["--cost".into(), format!("{}=1", key.name)],
-    };
-    open.iter().flat_map(flag).collect()
-}
-
-fn sounds_solid(key: &str, format: Format) -> bool {
-    const WORDS: [&str; 9] =
-        ["wall", "solid", "colli", "block", "obstacle", "rock", "stone", "water", "tree"];
-    let is_dark = |at| key.get(at..at + 1).is_some_and(|digit| digit < "4");
-    match format {
-        Format::Png => key.starts_with('#') && [1, 3, 5].into_iter().all(is_dark),
-        Format::Csv | Format::Npy => true,
-        Format::Text | Format::MovingAi => {
-            key.chars().all(|c| matches!(c, '─'..='▟' | '|' | '-' | 'X'))
-        }
-        _ => WORDS.iter().any(|word| key.to_lowercase().contains(word)),
-    }
 }
 
 /// A word as a POSIX shell would take it back, whatever the level put in it.

@@ -4,7 +4,7 @@ use crate::any_angle::{self, ShapeArgs};
 use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
 use crate::report::Report;
-use crate::{Result, on_grid, values};
+use crate::{Result, on_grid};
 use std::path::PathBuf;
 use wayfield_io::polygons::GeoJson;
 
@@ -12,12 +12,12 @@ use wayfield_io::polygons::GeoJson;
 pub struct Args {
     /// A level, or polygons in GeoJSON
     pub map: PathBuf,
-    /// The start cell. With --any-angle it is a point: the middle of cell 3,4 is 3.5,4.5
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
-    pub from: [f64; 2],
+    /// The start: a cell or an object. With --any-angle X,Y is a point: the middle of cell 3,4 is 3.5,4.5
+    #[arg(long, value_name = "X,Y|NAME", allow_hyphen_values = true)]
+    pub from: String,
     /// The goal
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
-    pub to: [f64; 2],
+    #[arg(long, value_name = "X,Y|NAME", allow_hyphen_values = true)]
+    pub to: String,
     /// If the goal cannot be reached, get as near as possible
     #[arg(long)]
     pub closest: bool,
@@ -45,10 +45,6 @@ pub struct Args {
     pub shapes: ShapeArgs,
     #[command(flatten)]
     pub level: LevelArgs,
-}
-
-fn point(text: &str) -> Result<[f64; 2], String> {
-    values::numbers(text, "X,Y")
 }
 
 pub fn run(args: &Args) -> Result<Report> {

@@ -1,13 +1,15 @@
 //! `wayfield sim`: runs a built-in scene, or a horde on any level.
 
-use crate::field_args::{self, SolverArgs};
+use crate::field_args::SolverArgs;
 use crate::level_args::LevelArgs;
+use crate::places::Places;
 use crate::recorder::Recorder;
 use crate::report::{Report, median, milliseconds, progress, tell};
 use crate::{Result, values};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
+use wayfield::Goal;
 use wayfield_scenes::{March, SCENES, Scene, Settings, State};
 
 /// Where a run ends if it is given no `--ticks` and never settles.
@@ -130,12 +132,15 @@ fn set_up_level(args: &Args, settings: &Settings) -> Result<Stage> {
         let (name, names) = (args.scene.display(), names.join(", "));
         return Err(format!("{name} is neither a file nor a scene; the scenes are {names}").into());
     }
-    let (level, map) = args.level.build(&args.scene)?;
-    let (grid, profile) = map.into_parts();
-    let mut field = settings.field(profile)?;
-    field_args::add_goals(&mut field, &args.goal, &level, &grid)?;
-    let spawns = field_args::spawns(&args.spawn, &level)?;
-    let march = March::new(grid, field, &spawns, settings)?;
+    let (level, legend) = args.level.open(&args.scene, args.goal.iter().chain(&args.spawn))?;
+    let map = level.build(&legend)?;
+    let places = Places::new(&level, &legend, &map);
+    let mut field = settings.field(map.profile().clone())?;
+    for (area, worth) in places.goals(&args.goal)? {
+        field.add_goal(Goal::at(area).worth(worth))?;
+    }
+    let spawns = places.spawns(&args.spawn)?;
+    let march = March::new(map.into_parts().0, field, &spawns, settings)?;
     if march.agents().is_empty() && args.agents != Some(0) {
         return Err(match spawns[..] {
             [] => "no cell has a route to a goal, so no agent can start; move the goal",

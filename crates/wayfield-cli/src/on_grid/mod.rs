@@ -1,6 +1,9 @@
 //! The commands' work with single routes and tables on a level's cells.
 
+mod found;
 mod route;
+mod sheet;
+mod staggered;
 mod table;
 
 pub use route::{route, scen_by_router};

@@ -1,22 +1,18 @@
-//! Single routes, and their picture.
+//! Single routes.
 
+use super::found::Found;
+use super::sheet::Sheet;
+use super::staggered;
 use crate::commands::{route::Args, scen::Answer};
 use crate::field_args::SolverArgs;
+use crate::places::Places;
 use crate::report::{Report, progress};
 use crate::{Result, values};
 use indicatif::ProgressIterator;
 use serde_json::json;
 use std::time::Instant;
-use wayfield::{Cell, Grid, NoRoute, Point, Profile, Rect, Route, Router, Trip, limits};
-use wayfield_io::{Color, Map, Picture, View, write_whole};
-
-const GROUND: Color = Color::hex(0xe8e6df);
-const DEAR_GROUND: Color = Color::hex(0x7a6a3f);
-const WALL: Color = Color::hex(0x2b2e36);
-const STRUCTURE: Color = Color::hex(0xa97c50);
-const LINE: Color = Color::hex(0xe0402f);
-const START: Color = Color::hex(0x2f7fe0);
-const GOAL: Color = Color::hex(0x1fa860);
+use wayfield::{Cell, NoRoute, Rect, Route, Router, Trip};
+use wayfield_io::{Map, write_whole};
 
 pub fn route(args: &Args) -> Result<Report> {
     if args.baked.is_some() {
@@ -24,17 +20,17 @@ pub fn route(args: &Args) -> Result<Report> {
     }
     let kind =
         args.out.as_deref().map(|out| values::extension(out, &["png", "svg"])).transpose()?;
-    let (level, map) = args.level.build(&args.map)?;
-    let ends = [cell("--from", args.from)?, cell("--to", args.to)?];
-    let mut trip = Trip::new(ends[0], ends[1]).within(args.within.unwrap_or(0.0));
-    trip = if args.closest { trip.closest() } else { trip };
-    trip = if args.free_start { trip.free_start() } else { trip };
-    trip = if args.smooth { trip.smooth() } else { trip };
-    let mut router = router(&map, &args.solver)?;
-    let answer = router.route(map.grid(), trip);
-    let area = level.bounds();
+    let (level, legend) = args.level.open(&args.map, [&args.from, &args.to])?;
+    let map = level.build_staggered(&legend)?;
+    let places = Places::new(&level, &legend, &map);
+    let ends = [places.end("--from", &args.from)?, places.end("--to", &args.to)?];
+    let (area, stagger) = (level.bounds(), level.stagger());
+    let answer = match stagger {
+        Some(stagger) => staggered::search(args, stagger, &map, area, ends)?,
+        None => search(args, &map, ends)?,
+    };
     let status = match &answer {
-        Ok(route) if route.is_partial() => "partial",
+        Ok(route) if route.is_partial => "partial",
         Ok(_) => "found",
         Err(NoRoute::Refused(error)) => return Err(error.clone().into()),
         Err(NoRoute::StartOutOfBounds) => return Err(off_the_map("--from", ends[0], area)),
@@ -42,9 +38,10 @@ pub fn route(args: &Args) -> Result<Report> {
         Err(NoRoute::StartInsideObstacle | NoRoute::GoalInsideObstacle) => "blocked",
         Err(_) => "unreachable",
     };
-    let waypoints = answer.as_ref().map_or(&[][..], Route::waypoints);
+    let waypoints = answer.as_ref().map_or(&[][..], |route| &route.waypoints);
     if let Some(out) = &args.out {
-        let sheet = Sheet { grid: map.grid(), profile: router.profile(), area, waypoints, ends };
+        let profile = &args.solver.profile(&map)?;
+        let sheet = Sheet { grid: map.grid(), profile, area, stagger, waypoints, ends };
         match (kind == Some("png")).then(|| sheet.picture()).transpose()? {
             Some(picture) => write_whole(out, |out| picture.write_png(out))?,
             None => write_whole(out, |out| sheet.write_svg(out))?,
@@ -52,11 +49,12 @@ pub fn route(args: &Args) -> Result<Report> {
     }
 
     let pairs = |cells: &[Cell]| cells.iter().map(|cell| [cell.x, cell.y]).collect::<Vec<_>>();
-    let points = answer.as_ref().ok().filter(|_| !args.smooth).map_or(waypoints, Route::cells);
+    let points =
+        answer.as_ref().ok().filter(|_| !args.smooth).map_or(waypoints, |route| &route.cells);
     let mut report = Report::new(json!({
         "status": status,
         "reason": answer.as_ref().err().map(NoRoute::to_string),
-        "length": answer.as_ref().ok().map(Route::cost),
+        "length": answer.as_ref().ok().map(|route| route.cost),
         "points": pairs(points),
         "waypoints": pairs(waypoints),
     }));
@@ -64,12 +62,25 @@ pub fn route(args: &Args) -> Result<Report> {
     match &answer {
         Err(why) => report.line("reason", why),
         Ok(route) => {
-            report.line("length", format!("{:.4}", route.cost()));
+            report.line("length", format!("{:.4}", route.cost));
             report.table(&["x", "y"]);
             waypoints.iter().for_each(|at| report.row([at.x, at.y].map(|value| value.to_string())));
         }
     }
     Ok(report)
+}
+
+fn search(args: &Args, map: &Map, [from, to]: [Cell; 2]) -> Result<Result<Found, NoRoute>> {
+    let mut trip = Trip::new(from, to).within(args.within.unwrap_or(0.0));
+    trip = if args.closest { trip.closest() } else { trip };
+    trip = if args.free_start { trip.free_start() } else { trip };
+    trip = if args.smooth { trip.smooth() } else { trip };
+    Ok(router(map, &args.solver)?.route(map.grid(), trip).map(|route| Found {
+        cost: route.cost(),
+        is_partial: route.is_partial(),
+        cells: route.cells().into(),
+        waypoints: route.waypoints().into(),
+    }))
 }
 
 /// The rows are answered one after the other by one router, cells included.
@@ -93,91 +104,6 @@ fn router(map: &Map, solver: &SolverArgs) -> Result<Router> {
     Ok(router)
 }
 
-fn cell(flag: &str, point: [f64; 2]) -> Result<Cell> {
-    let limit = limits::MAX_COORDINATE;
-    if point.iter().any(|value| value.fract() != 0.0 || value.abs() > limit.into()) {
-        let hint = "for a point, add --any-angle";
-        return Err(format!(
-            "{flag}: a cell is two whole numbers from -{limit} to {limit}; {hint}"
-        )
-        .into());
-    }
-    Ok(Point::from(point).cell())
-}
-
 fn off_the_map(flag: &str, cell: Cell, area: Rect) -> Box<dyn std::error::Error + Send + Sync> {
     format!("{flag}: {cell} is off the map, which covers {area}").into()
-}
-
-struct Sheet<'a> {
-    grid: &'a Grid,
-    profile: &'a Profile,
-    area: Rect,
-    waypoints: &'a [Cell],
-    ends: [Cell; 2],
-}
-
-impl Sheet<'_> {
-    fn color(&self, cell: Cell) -> Color {
-        match self.grid.terrain(cell).and_then(|terrain| self.profile.multiplier(terrain)) {
-            None => WALL,
-            Some(_) if self.grid.structure_at(cell).is_some() => STRUCTURE,
-            Some(multiplier) => GROUND.mixed(DEAR_GROUND, 1.0 - 1.0 / multiplier.max(1.0)),
-        }
-    }
-
-    /// The line of the agent's centre.
-    fn line(&self) -> Vec<Point> {
-        let size = self.profile.get_size();
-        self.waypoints.iter().map(|&cell| Rect::new(cell, size, size).center()).collect()
-    }
-
-    fn view(&self) -> View {
-        View::fit(self.area, self.area.width().max(self.area.height()).clamp(1000, 4096))
-    }
-
-    fn picture(&self) -> Result<Picture> {
-        let view = self.view();
-        let mut picture = Picture::new(view.pixels().width(), view.pixels().height(), WALL)?;
-        picture.fill_cells(view, |cell| self.color(cell));
-        picture.set_smooth(true);
-        picture.line(view, &self.line(), 3.0, LINE);
-        for (end, color) in self.ends.into_iter().zip([START, GOAL]) {
-            picture.disc(view, end.center(), 7.0 / view.scale(), color);
-        }
-        Ok(picture)
-    }
-
-    fn write_svg(&self, mut out: impl std::io::Write) -> std::io::Result<()> {
-        let hex = |color: Color| color.channels().map(|channel| format!("{channel:02x}")).concat();
-        let (Cell { x, y }, width, height) =
-            (self.area.origin(), self.area.width(), self.area.height());
-        let pixel = 1.0 / self.view().scale();
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}">"#
-        )?;
-        writeln!(out, r#"<g shape-rendering="crispEdges">"#)?;
-        for y in y..=self.area.last().y {
-            let row: Vec<_> = Rect::new((x, y), width, 1)
-                .cells()
-                .map(|cell| (cell.x, self.color(cell)))
-                .collect();
-            for run in row.chunk_by(|a, b| a.1 == b.1) {
-                let (x, width, fill) = (run[0].0, run.len(), hex(run[0].1));
-                writeln!(
-                    out,
-                    r##"<rect x="{x}" y="{y}" width="{width}" height="1" fill="#{fill}"/>"##
-                )?;
-            }
-        }
-        let points: Vec<_> = self.line().iter().map(|at| format!("{},{}", at.x, at.y)).collect();
-        let stroke = format!(r##"stroke="#{}" stroke-width="{}""##, hex(LINE), 3.0 * pixel);
-        writeln!(out, r#"</g><polyline points="{}" fill="none" {stroke}/>"#, points.join(" "))?;
-        for (end, color) in self.ends.into_iter().zip([START, GOAL]) {
-            let (Point { x, y }, radius, fill) = (end.center(), 7.0 * pixel, hex(color));
-            writeln!(out, r##"<circle cx="{x}" cy="{y}" r="{radius}" fill="#{fill}"/>"##)?;
-        }
-        writeln!(out, "</svg>")
-    }
 }

@@ -1,10 +1,9 @@
 //! PNG images, a pixel for each cell.
 
-use super::{Format, ReadOptions, cost_meaning};
+use super::options::ReadOptions;
 use crate::error::{Error, Result};
 use crate::input::filled;
-use crate::legend::Meaning;
-use crate::level::Level;
+use crate::level::{Format, Level, Meaning, StackId};
 use crate::limits::{MAX_FILE_BYTES, MAX_KINDS};
 use rustc_hash::FxHashMap;
 use std::io::Cursor;
@@ -122,7 +121,7 @@ fn shade(pixel: Pixel, options: &ReadOptions) -> Shade {
     }
 }
 
-fn kind(level: &mut Level, shade: Shade, options: &ReadOptions) -> Result<u16> {
+fn kind(level: &mut Level, shade: Shade, options: &ReadOptions) -> Result<StackId> {
     match shade {
         Shade::Transparent => level.kind("transparent", options.threshold.and(Some(GROUND)), &[]),
         Shade::Dark => level.kind("dark", Some(Meaning::Wall), &[]),
@@ -130,14 +129,14 @@ fn kind(level: &mut Level, shade: Shade, options: &ReadOptions) -> Result<u16> {
         Shade::Grey(grey) => {
             let (black, white) = options.grey_cost.unwrap_or((1.0, 1.0));
             let cost = black + (white - black) * f64::from(grey) / f64::from(u16::MAX);
-            color_kind(level, [grey, grey, grey, u16::MAX], cost_meaning(cost))
+            color_kind(level, [grey, grey, grey, u16::MAX], Meaning::of_number(cost))
         }
         Shade::Color(pixel) => color_kind(level, pixel, None),
     }
 }
 
 /// `#rrggbb`, with alpha after it unless opaque, and four digits to a channel if two lose anything.
-fn color_kind(level: &mut Level, pixel: Pixel, meaning: Option<Meaning>) -> Result<u16> {
+fn color_kind(level: &mut Level, pixel: Pixel, meaning: Option<Meaning>) -> Result<StackId> {
     let channels = &pixel[..if pixel[3] == u16::MAX { 3 } else { 4 }];
     let digits = if channels.iter().all(|channel| channel % 257 == 0) { 2 } else { 4 };
     let hex: String = channels.iter().map(|c| format!("{c:04x}")[..digits].to_owned()).collect();

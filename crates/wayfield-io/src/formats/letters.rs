@@ -1,10 +1,8 @@
 //! Maps with a letter for each cell: plain text, and Moving AI's with its header.
 
-use super::Format;
 use crate::error::{Error, Result, quoted};
 use crate::input::Source;
-use crate::legend::Meaning;
-use crate::level::Level;
+use crate::level::{Format, Level, Meaning};
 use rustc_hash::FxHashMap;
 use wayfield::limits::MAX_SIDE;
 

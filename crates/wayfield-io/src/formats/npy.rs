@@ -1,30 +1,26 @@
-//! NumPy arrays of costs: a magic number, a version, a Python dictionary, and the numbers.
+//! NumPy arrays of costs.
 
-use super::{Format, costs};
-use crate::error::{Error, Result, quoted};
-use crate::level::Level;
+use super::numbers;
+use super::options::ReadOptions;
+use crate::error::{Error, Result};
+use crate::level::{Format, Level};
+use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar};
+use std::io::Cursor;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Level> {
+/// Gives the number at an index, in the order of the file.
+type Numbers<'a> = Box<dyn FnMut(u64) -> Result<f64> + 'a>;
+
+pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Level> {
     let (header, data) = split(bytes)?;
-    let damaged = |key| Error::new(format!("the array's header has no valid '{key}'"));
-    let shape = entry(header, "shape").and_then(shape).ok_or_else(|| damaged("shape"))?;
-    let [height, width] = shape[..] else {
+    let [height, width] = header.shape()[..] else {
         return Err(Error::new(format!(
             "the array has {} dimensions, but a map has two: (height, width)",
-            shape.len()
+            header.shape().len()
         )));
     };
     let bounds = Level::area((0, 0), width, height)?;
-    let by_columns = entry(header, "fortran_order").ok_or_else(|| damaged("fortran_order"))?;
-    let by_columns = by_columns.starts_with("True");
-    let descr = entry(header, "descr").ok_or_else(|| damaged("descr"))?;
-    let descr = descr.split(['\'', '"']).nth(1).filter(|_| !descr.starts_with('['));
-    let (size, decode) = descr.and_then(decoder).ok_or_else(|| {
-        let found = descr.map_or("a record".into(), quoted);
-        Error::new(format!("the array's type is {found}; save it with astype('float64')"))
-    })?;
-
-    let needed = bounds.cell_count() * size as u64;
+    numbers_in(&header, data).map(drop)?;
+    let needed = bounds.cell_count() * header.dtype().num_bytes().unwrap_or(0) as u64;
     if data.len() as u64 != needed {
         return Err(Error::new(format!(
             "an array of {height} × {width} takes {needed} bytes, but the file has {} after its \
@@ -32,65 +28,70 @@ pub(super) fn read(bytes: &[u8]) -> Result<Level> {
             data.len()
         )));
     }
-    let (width, height, decode) = (width as usize, height as usize, &decode);
-    costs::level(Format::Npy, bounds, || {
+    let by_columns = header.order() == Order::Fortran;
+    numbers::level(Format::Npy, bounds, options, || {
+        let mut numbers = numbers_in(&header, data);
         (0..width * height).map(move |index| {
             let place = if by_columns { index % width * height + index / width } else { index };
-            Ok(decode(&data[place * size..][..size]))
+            numbers.as_mut().map_err(|error| error.clone())?(place)
         })
     })
 }
 
-/// The dictionary and the numbers.
-fn split(bytes: &[u8]) -> Result<(&str, &[u8])> {
-    let (length, rest) = match bytes[6..] {
-        [1, _, a, b, ref rest @ ..] => (u16::from_le_bytes([a, b]).into(), rest),
-        [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
-        [version @ 4..=u8::MAX, ..] => {
-            return Err(Error::new(format!("NPY version {version} is unknown")));
-        }
-        _ => (1, &[][..]),
+/// `npyz` trusts a header's length, its nesting and the product of its sizes, so those are bounded
+/// here first. It also does not know the `L` that Python 2 wrote after a size.
+fn split(bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
+    let damaged =
+        |why: &str| Error::new(format!("the array's header is cut short or damaged{why}"));
+    let start = match bytes[6..] {
+        [1, _, _, _, ..] => 10,
+        [_, _, _, _, 0, 0, ..] => 12,
+        _ => return Err(damaged("")),
     };
-    let parts = rest.split_at_checked(length as usize);
-    let parts = parts.and_then(|(header, data)| Some((str::from_utf8(header).ok()?, data)));
-    parts.ok_or_else(|| Error::new("the array's header is cut short or damaged"))
+    let end = start + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
+    let (header, data) = bytes.split_at_checked(end).ok_or_else(|| damaged(""))?;
+    let mut header = header.to_vec();
+    let count =
+        |letters: &[u8]| header[start..].iter().filter(|byte| letters.contains(byte)).count();
+    if count(b"[") > 0 && count(b"(") > 0 {
+        return Err(wrong_type("a record"));
+    } else if count(b"([{") > 4 || count(b"0123456789") > 19 || count(b"xX") > 0 {
+        return Err(damaged(", or is past the limits"));
+    }
+    header[start..].iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
+    let header = NpyHeader::from_reader(&header[..]).map_err(|error| {
+        damaged(&format!(": {}", error.to_string().lines().next().unwrap_or_default()))
+    })?;
+    Ok((header, data))
 }
 
-/// The text from a key's value on.
-fn entry<'a>(header: &'a str, key: &str) -> Option<&'a str> {
-    Some(header.split_once(key)?.1.split_once(':')?.1.trim_start())
+fn wrong_type(found: &str) -> Error {
+    Error::new(format!("the array's type is {found}; save it with astype('float64')"))
 }
 
-fn shape(text: &str) -> Option<Vec<u64>> {
-    let sizes = text.strip_prefix('(')?.split_once(')')?.0.split(',').map(str::trim);
-    // Python 2 wrote an L after some numbers.
-    sizes
-        .filter(|size| !size.is_empty())
-        .map(|size| size.trim_end_matches('L').parse().ok())
-        .collect()
-}
-
-/// The size of one number in bytes, and its reader.
-fn decoder(descr: &str) -> Option<(usize, impl Fn(&[u8]) -> f64)> {
-    let big_endian = descr.starts_with('>');
-    let &[kind, size] = descr.trim_start_matches(['<', '>', '|', '=']).as_bytes() else {
-        return None;
+fn numbers_in<'a>(header: &NpyHeader, data: &'a [u8]) -> Result<Numbers<'a>> {
+    fn of<'a, T: npyz::Deserialize + 'a>(
+        file: NpyFile<Cursor<&'a [u8]>>,
+        convert: fn(T) -> f64,
+    ) -> Option<Numbers<'a>> {
+        let mut reader = file.data::<T>().ok()?;
+        Some(Box::new(move |index| Ok(convert(reader.read_at(index)?))))
+    }
+    let DType::Plain(kind) = header.dtype() else { return Err(wrong_type("a record")) };
+    let file = NpyFile::with_header(header.clone(), Cursor::new(data));
+    let numbers = match (kind.type_char(), kind.num_bytes()) {
+        (TypeChar::Float, Some(8)) => of::<f64>(file, f64::from),
+        (TypeChar::Float, Some(4)) => of::<f32>(file, f64::from),
+        (TypeChar::Int, Some(1)) => of::<i8>(file, f64::from),
+        (TypeChar::Int, Some(2)) => of::<i16>(file, f64::from),
+        (TypeChar::Int, Some(4)) => of::<i32>(file, f64::from),
+        (TypeChar::Int, Some(8)) => of::<i64>(file, |value| value as f64),
+        (TypeChar::Uint, Some(1)) => of::<u8>(file, f64::from),
+        (TypeChar::Uint, Some(2)) => of::<u16>(file, f64::from),
+        (TypeChar::Uint, Some(4)) => of::<u32>(file, f64::from),
+        (TypeChar::Uint, Some(8)) => of::<u64>(file, |value| value as f64),
+        (TypeChar::Bool, _) => of::<bool>(file, f64::from),
+        _ => None,
     };
-    let known = matches!(
-        (kind, size),
-        (b'f', b'4' | b'8') | (b'i' | b'u', b'1' | b'2' | b'4' | b'8') | (b'b', b'1')
-    );
-    let size = usize::from(size.wrapping_sub(b'0'));
-    known.then_some((size, move |bytes: &[u8]| {
-        let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits =
-            if big_endian { bytes.iter().fold(0, join) } else { bytes.iter().rfold(0, join) };
-        let spare = 64 - 8 * size;
-        match (kind, size) {
-            (b'f', 8) => f64::from_bits(bits),
-            (b'f', _) => f32::from_bits(bits as u32).into(),
-            (b'i', _) => ((bits << spare) as i64 >> spare) as f64,
-            _ => bits as f64,
-        }
-    }))
+    numbers.ok_or_else(|| wrong_type(&format!("'{kind}'")))
 }

@@ -1,20 +1,18 @@
 //! The choices that some files leave to the reader.
 
-use super::{Files, Format};
 use crate::error::{Error, Result};
-use crate::input::{read_limited, unreadable};
-use crate::level::Level;
-use std::io;
-use std::path::Path;
+use crate::level::Format;
 
-/// How to read a level. Most files need none of this: see [`Level::open`].
+/// How to read a level. Most files need none of this: see [`Level::open`](crate::Level::open).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
     pub(super) threshold: Option<u8>,
     pub(super) grey_cost: Option<(f64, f64)>,
     pub(super) levels: Vec<String>,
     pub(super) layers: Vec<String>,
-    skip_missing: bool,
+    pub(super) depth: Option<i32>,
+    pub(super) tile_ids: bool,
+    pub(super) skip_missing: bool,
 }
 
 impl ReadOptions {
@@ -43,11 +41,24 @@ impl ReadOptions {
         self
     }
 
-    /// For LDtk: reads only the IntGrid layers that are named here.
+    /// For LDtk: reads only the IntGrid and tile layers that are named here.
     #[must_use]
     pub fn layer(mut self, name: &str) -> Self {
         self.layers.push(name.into());
         self
+    }
+
+    /// For LDtk: reads only the levels at this `worldDepth`. By default it is the one nearest to 0.
+    #[must_use]
+    pub fn depth(self, depth: i32) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// For tables: whether the numbers are the ids of tiles, as an editor exports a layer. They are
+    /// then only keys and no costs, and -1 has the key `empty`.
+    #[must_use]
+    pub fn tile_ids(self, tile_ids: bool) -> Self {
+        Self { tile_ids, ..self }
     }
 
     /// Whether a tileset, template or level file that is missing is a note instead of an error.
@@ -56,54 +67,22 @@ impl ReadOptions {
         Self { skip_missing, ..self }
     }
 
-    /// Reads a file, and those that it refers to.
-    ///
-    /// # Errors
-    /// As for [`Level::open`], or if an option is for another format.
-    pub fn open(&self, path: impl AsRef<Path>) -> Result<Level> {
-        let path = path.as_ref();
-        self.open_with(path, |wanted| {
-            // A level must not make us wait on a pipe or drain a device.
-            if wanted != path && !wanted.metadata()?.is_file() {
-                return Err(io::Error::other("it is not a plain file"));
-            }
-            read_limited(wanted)
-        })
-    }
-
-    /// As [`ReadOptions::open`], but asks `load` for each file, as from a game's asset pack.
-    /// A level may refer to any path, so this is also the way to confine one from a stranger.
-    ///
-    /// # Errors
-    /// As for [`ReadOptions::open`].
-    pub fn open_with(
-        &self,
-        path: impl AsRef<Path>,
-        mut load: impl FnMut(&Path) -> io::Result<Vec<u8>>,
-    ) -> Result<Level> {
-        let path = path.as_ref();
-        let bytes = load(path).map_err(|error| unreadable(path, &error))?;
-        let mut files = Files::new(&mut load, self.skip_missing);
-        let level = super::read(path, bytes, self, &mut files).and_then(|level| self.check(level));
-        let mut level = level.map_err(|error| error.in_file(path))?;
-        level.path = path.into();
-        files.skipped.iter().for_each(|note| level.note(note));
-        Ok(level)
-    }
-
-    fn check(&self, level: Level) -> Result<Level> {
-        let format = level.format();
+    /// Refuses an option that is for another format.
+    pub(super) fn check(&self, format: Format) -> Result<()> {
+        let table = if format == Format::Npy { format } else { Format::Csv };
         let options = [
             ("--threshold", self.threshold.is_some(), Format::Png),
             ("--grey-cost", self.grey_cost.is_some(), Format::Png),
             ("--level", !self.levels.is_empty(), Format::Ldtk),
             ("--layer", !self.layers.is_empty(), Format::Ldtk),
+            ("--depth", self.depth.is_some(), Format::Ldtk),
+            ("--tile-ids", self.tile_ids, table),
         ];
         match options.into_iter().find(|&(_, given, own)| given && own != format) {
             Some((flag, _, own)) => {
                 Err(Error::new(format!("{flag} is for {own}s, and this is a {format}")))
             }
-            None => Ok(level),
+            None => Ok(()),
         }
     }
 }

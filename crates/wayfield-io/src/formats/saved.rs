@@ -1,9 +1,7 @@
 //! Saved grids. A terrain's number is its key, because costs belong to a profile and not the grid.
 
-use super::Format;
 use crate::error::{Error, Result};
-use crate::legend::Meaning;
-use crate::level::Level;
+use crate::level::{Format, Level, Meaning};
 use rustc_hash::FxHashMap;
 use wayfield::{Grid, Terrain};
 

@@ -1,8 +1,9 @@
 //! One tree for XML and JSON, so that a format with both forms is read once.
 
-use super::{Source, json, number, xml};
+use super::source::Source;
+use super::words::number;
 use crate::error::{Error, Result, quoted};
-use crate::limits::{MAX_ITEMS, MAX_NAME_BYTES, MAX_NESTING};
+use crate::limits::{MAX_ITEMS, MAX_NAME_BYTES};
 use std::borrow::Cow;
 use std::fmt::Display;
 
@@ -22,21 +23,14 @@ pub(crate) struct Element<'a> {
 }
 
 /// A file on its way to being a tree.
-pub(crate) struct Document<'a> {
+pub(super) struct Document<'a> {
     pub(super) source: &'a Source,
     items: usize,
 }
 
 impl<'a> Document<'a> {
-    /// Reads XML or JSON. The long lists that level editors write are left as `content`.
-    pub fn parse(source: &'a Source) -> Result<Element<'a>> {
-        let mut document = Self { source, items: 0 };
-        let text = source.text().trim_start();
-        match text.as_bytes().first() {
-            Some(b'<') => xml::parse(&mut document),
-            Some(b'{') => json::parse(&mut document),
-            _ => Err(source.error(text, "this is neither XML nor a JSON object")),
-        }
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, items: 0 }
     }
 
     pub(super) fn element(&mut self, tag: Cow<'a, str>, start: &'a str) -> Result<Element<'a>> {
@@ -66,14 +60,9 @@ impl<'a> Document<'a> {
     fn count_item(&mut self, at: &str) -> Result<()> {
         self.items += 1;
         if self.items > MAX_ITEMS {
-            let message = format!("the file is past the limit of {MAX_ITEMS} elements and values");
-            return Err(self.source.error(at, message));
+            return Err(self.source.too_many_items(at));
         }
         Ok(())
-    }
-
-    pub(super) fn too_deep(&self, at: &str) -> Error {
-        self.source.error(at, format!("the nesting is past the limit of {MAX_NESTING} deep"))
     }
 }
 
@@ -87,6 +76,11 @@ impl<'a> Element<'a> {
 
     pub fn source(&self) -> &'a Source {
         self.source
+    }
+
+    /// What a file calls itself: its root's tag in XML, or its `type` in JSON.
+    pub fn kind(&self) -> &str {
+        if self.tag.is_empty() { self.text("type").unwrap_or_default() } else { &self.tag }
     }
 
     pub fn error(&self, message: impl Display) -> Error {

@@ -1,89 +1,88 @@
-//! JSON as a tree of elements. Each depth is split into slices of the text, which keeps the
-//! place of every value, and leaves a list of a million tiles as one slice.
+//! JSON within the limits, and with each error at its place in the file.
 
-use super::{Document, Element};
+use super::source::Source;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_ITEMS, MAX_NESTING};
+use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
-/// Lists of objects that are long, and are read from their content or not at all.
-const LEFT_WHOLE: [&str; 5] = ["polygon", "polyline", "autoLayerTiles", "gridTiles", "rules"];
+/// Lists of tiles, vertices and rules, whose items do not count toward [`MAX_ITEMS`].
+pub(super) const LONG_LISTS: [&str; 5] =
+    ["polygon", "polyline", "autoLayerTiles", "gridTiles", "rules"];
 
-pub(super) fn parse<'a>(document: &mut Document<'a>) -> Result<Element<'a>> {
-    let source = document.source;
-    if let Some(offset) = first_too_deep(source.text()) {
-        return Err(document.too_deep(&source.text()[offset..]));
-    }
-    let root: &RawValue = serde_json::from_str(source.text()).map_err(|error| {
-        let position = (error.line(), error.column().max(1));
-        Error::new(malformed(&error)).in_file(source.path()).at(Some(position))
-    })?;
-    object(document, "".into(), root.get())
+pub(crate) fn parse_file<'a, T: Deserialize<'a>>(source: &'a Source) -> Result<T> {
+    check_limits(source)?;
+    parse(source, source.text())
 }
 
-fn malformed(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    format!("this is not valid JSON: {}", text.split(" at line ").next().unwrap_or_default())
-}
-
-fn first_too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
-    text.bytes().position(|byte| {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > MAX_NESTING
-    })
-}
-
-fn object<'a>(document: &mut Document<'a>, tag: Cow<'a, str>, raw: &'a str) -> Result<Element<'a>> {
-    let mut element = document.element(tag, raw)?;
-    for (name, value) in members(document, raw)? {
-        let name = string(document, name)?;
-        match value.as_bytes()[0] {
-            b'{' => element.children.push(object(document, name, value)?),
-            b'[' if value[1..].trim_start().starts_with('{') && !LEFT_WHOLE.contains(&&*name) => {
-                for (_, item) in members(document, value)? {
-                    if item.starts_with('{') {
-                        element.children.push(object(document, name.clone(), item)?);
-                    }
-                }
-            }
-            b'[' if value[1..].trim_start().starts_with(']') => {}
-            b'[' => {
-                let content = &value[1..value.len() - 1];
-                element.children.push(Element { content, ..document.element(name, value)? });
-            }
-            b'n' => {}
-            _ => {
-                let value = string(document, value)?;
-                document.attribute(&mut element, name, value)?;
-            }
-        }
-    }
-    Ok(element.finished())
+/// Reads `part`, which is a slice of a file that [`parse_file`] has read.
+pub(crate) fn parse<'a, T: Deserialize<'a>>(source: &Source, part: &'a str) -> Result<T> {
+    serde_json::from_str(part).map_err(|error| located(source, part, &error))
 }
 
 /// A string without its quotes and escapes, or a number or flag as it stands.
-fn string<'a>(document: &Document<'a>, raw: &'a str) -> Result<Cow<'a, str>> {
-    if raw.contains('\\') {
-        let text = serde_json::from_str(raw).map(Cow::Owned);
-        return text.map_err(|error| document.source.error(raw, malformed(&error)));
+pub(crate) fn text<'a>(source: &Source, part: &'a str) -> Result<Cow<'a, str>> {
+    if part.contains('\\') {
+        parse(source, part).map(Cow::Owned)
+    } else {
+        Ok(part.trim_matches('"').into())
     }
-    Ok(raw.trim_matches('"').into())
 }
 
-/// The names and values in an object. The values in an array have no name.
-fn members<'a>(document: &Document<'a>, raw: &'a str) -> Result<Vec<(&'a str, &'a str)>> {
-    let members = serde_json::Deserializer::from_str(raw).deserialize_any(Members);
-    members.map_err(|error| document.source.error(raw, malformed(&error)))
+fn located(source: &Source, part: &str, error: &serde_json::Error) -> Error {
+    let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+    let cause = &cause[..cause.floor_char_boundary(200)];
+    let fault =
+        if error.is_data() { "the JSON has the wrong form" } else { "this is not valid JSON" };
+    source.error(&part[part.floor_char_boundary(offset)..], format!("{fault}: {cause}"))
+}
+
+/// Counts the nesting, the objects and their plain values before any memory is taken for them.
+fn check_limits(source: &Source) -> Result<()> {
+    let text = source.text();
+    let (mut depth, mut items, mut long_list_depth) = (0usize, 0, usize::MAX);
+    let (mut string_start, mut last_string, mut is_escaped) = (None, "", false);
+    for (at, byte) in text.bytes().enumerate() {
+        let counts = depth < long_list_depth;
+        match (string_start, byte) {
+            _ if is_escaped => is_escaped = false,
+            (Some(_), b'\\') => is_escaped = true,
+            (Some(start), b'"') => (last_string, string_start) = (&text[start..at], None),
+            (None, b'"') => string_start = Some(at + 1),
+            (None, b':') if counts => match text[at + 1..].trim_start().bytes().next() {
+                Some(b'[') if LONG_LISTS.contains(&last_string) => long_list_depth = depth + 1,
+                Some(b'[' | b'{' | b'n') => {}
+                _ => items += 1,
+            },
+            (None, b'[' | b'{') => {
+                items += usize::from(counts && byte == b'{');
+                depth += 1;
+            }
+            (None, b']' | b'}') => {
+                long_list_depth =
+                    if depth == long_list_depth { usize::MAX } else { long_list_depth };
+                depth = depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+        if depth > MAX_NESTING {
+            return Err(source.too_deep(&text[at..]));
+        } else if items > MAX_ITEMS {
+            return Err(source.too_many_items(&text[at..]));
+        }
+    }
+    Ok(())
+}
+
+/// The names and values in an object, as they are written. The values in an array have no name.
+pub(crate) fn members<'a>(source: &Source, part: &'a str) -> Result<Vec<(&'a str, &'a str)>> {
+    let members = serde_json::Deserializer::from_str(part).deserialize_any(Members);
+    members.map_err(|error| located(source, part, &error))
 }
 
 struct Members;

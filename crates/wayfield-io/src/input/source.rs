@@ -1,6 +1,8 @@
 //! A text file, in whichever way it was saved.
 
 use crate::error::{Error, Result};
+use crate::limits::{MAX_ITEMS, MAX_NESTING};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -13,33 +15,17 @@ pub(crate) struct Source {
 impl Source {
     /// Accepts UTF-8 and UTF-16, with or without a byte-order mark.
     pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        // With no mark, UTF-16 shows in the zero byte of a first ASCII letter, or of a line end.
-        let start = &bytes[..bytes.len().min(1 << 16)];
-        let line_ends = start.iter().filter(|&&byte| byte == b'\n').count();
-        let has =
-            |unit| 2 * start.as_chunks().0.iter().filter(|&&pair| pair == unit).count() > line_ends;
-        let decoded = match bytes[..] {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(String::new()),
-            [0xff, 0xfe, ..] | [1..0x80, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..0x80, ..] => utf16(&bytes, u16::from_be_bytes),
-            _ if has([b'\n', 0]) => utf16(&bytes, u16::from_le_bytes),
-            _ if has([0, b'\n']) => utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).map_err(|error| {
-                let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                String::from_utf8_lossy(sound).into_owned()
-            }),
-        };
-        let is_sound = decoded.is_ok();
-        let mut text = decoded.unwrap_or_else(|sound_part| sound_part);
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        // Old DOS editors end a file with this.
-        text.truncate(text.trim_end_matches('\u{1a}').len());
-        let source = Self { path: path.into(), text };
-        if is_sound {
+        let (text, _, is_damaged) = unmarked_encoding(&bytes).decode(&bytes);
+        // Old DOS editors end a file with U+001A.
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+        let source = Self { path: path.into(), text: text.into() };
+        // UTF-32 passes for UTF-16 that starts with a zero.
+        let damage = text.find('\u{fffd}').filter(|_| is_damaged);
+        let Some(offset) = text.starts_with('\0').then_some(0).or(damage) else {
             return Ok(source);
-        }
+        };
         let message = "this is not UTF-8 or UTF-16 text; save the file with the encoding UTF-8";
-        Err(source.error(source.end(), message))
+        Err(source.error(&source.text[offset..], message))
     }
 
     pub fn path(&self) -> &Path {
@@ -73,21 +59,31 @@ impl Source {
         });
         Error::new(message).in_file(&self.path).at(position)
     }
+
+    pub(super) fn too_deep(&self, at: &str) -> Error {
+        self.error(at, format!("the nesting is past the limit of {MAX_NESTING} deep"))
+    }
+
+    pub(super) fn too_many_items(&self, at: &str) -> Error {
+        self.error(at, format!("the file is past the limit of {MAX_ITEMS} elements and values"))
+    }
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
-/// The text, or as an error the part of it before the first fault.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::new();
-    for letter in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
-        match letter {
-            Ok(letter) => text.push(letter),
-            Err(_) => return Err(text),
-        }
+/// The encoding if there is no byte-order mark. UTF-16 without one is promised to load, and shows
+/// in the zero byte of a first ASCII letter, or of most line ends.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    let start = &bytes[..bytes.len().min(1 << 16)];
+    let line_ends = start.iter().filter(|&&byte| byte == b'\n').count();
+    let has = |end| 2 * start.chunks(2).filter(|&pair| pair == end).count() > line_ends;
+    match bytes {
+        [1..0x80, 0, ..] => UTF_16LE,
+        [0, 1..0x80, ..] => UTF_16BE,
+        _ if has(b"\n\0") => UTF_16LE,
+        _ if has(b"\0\n") => UTF_16BE,
+        _ => UTF_8,
     }
-    if rest.is_empty() { Ok(text) } else { Err(text) }
 }

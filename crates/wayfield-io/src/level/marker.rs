@@ -1,5 +1,7 @@
 //! Named places.
 
+use super::cover::{TOLERANCE, corners};
+use super::stagger::Stagger;
 use std::sync::Arc;
 use wayfield::{Point, Rect};
 
@@ -55,12 +57,19 @@ impl Marker {
         self.is_called("spawn") || self.is_called("spawns")
     }
 
-    /// The cells that points span. An edge on a border between cells does not claim the next one.
-    pub(crate) fn span(points: impl IntoIterator<Item = Point>) -> Rect {
-        const SLACK: f64 = 1e-6;
-        let (low, high) = super::shape::corners(points);
-        let first = Point::new(low.x + SLACK, low.y + SLACK).cell();
-        let last = Point::new(high.x - SLACK, high.y - SLACK).cell();
-        Rect::spanning(first, (last.x.max(first.x), last.y.max(first.y)))
+    /// The cells that points span. An edge on or just past a border does not claim the next cell.
+    pub(crate) fn span(points: impl IntoIterator<Item = Point>, stagger: Option<Stagger>) -> Rect {
+        let (low, high) = corners(points);
+        // Staggered cells reach into each other's rectangles, so there the centres count.
+        let margin = stagger.map_or(Point::new(TOLERANCE, TOLERANCE), |stagger| {
+            Point::new(stagger.size().x / 2.0, stagger.size().y / 2.0)
+        });
+        let inner = |low: f64, high: f64, margin: f64| {
+            let margin = margin.min((high - low) / 2.0);
+            (low + margin, high - margin)
+        };
+        let (x, y) = (inner(low.x, high.x, margin.x), inner(low.y, high.y, margin.y));
+        let cell = |point: Point| stagger.map_or(point.cell(), |stagger| stagger.cell_at(point));
+        Rect::spanning(cell(Point::new(x.0, y.0)), cell(Point::new(x.1, y.1)))
     }
 }

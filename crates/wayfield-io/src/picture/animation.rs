@@ -1,6 +1,6 @@
 //! Animated GIFs. A frame stores only the pixels that changed, in a palette of its own.
 
-use super::Picture;
+use super::canvas::Picture;
 use rustc_hash::FxHashMap;
 use std::fmt;
 use std::io::{self, Write};

@@ -1,5 +1,7 @@
-use super::{Color, View};
+use super::color::Color;
+use super::view::View;
 use crate::error::{Error, Result};
+use crate::level::Stagger;
 use std::fmt;
 use std::io::{self, Write};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
@@ -58,6 +60,28 @@ impl Picture {
                 last.filter(|&(known, _)| known == cell).or_else(|| Some((cell, color_of(cell))));
             last.map(|(_, color)| color)
         });
+    }
+
+    /// Colours the hexagons or diamonds of `cells`, in a view of their [extent](Stagger::extent).
+    /// Large ones get a border.
+    pub fn fill_staggered_cells(
+        &mut self,
+        view: View,
+        stagger: Stagger,
+        cells: Rect,
+        mut color_of: impl FnMut(Cell) -> Color,
+    ) {
+        // Soft edges would let the background shine through between cells.
+        let smooth = std::mem::replace(&mut self.smooth, false);
+        for cell in cells.cells() {
+            let (corners, color) = (stagger.corners(cell), color_of(cell));
+            self.polygon(view, [&corners[..]], color);
+            if view.scale() >= 12.0 {
+                let ring = [&corners[..], &corners[..1]].concat();
+                self.line(view, &ring, 1.0, color.mixed(Color::PAPER, 0.2));
+            }
+        }
+        self.smooth = smooth;
     }
 
     /// A disc with hard edges, of at least one pixel, kept within the view. Sizes are in cells.

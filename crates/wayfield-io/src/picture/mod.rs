@@ -9,5 +9,5 @@ mod view;
 pub use animation::Animation;
 pub use canvas::Picture;
 pub use color::Color;
-pub use heat::heat_map;
+pub use heat::{heat_map, staggered_heat_map};
 pub use view::View;

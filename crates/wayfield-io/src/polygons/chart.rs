@@ -1,6 +1,7 @@
 //! A picture of obstacles and a route, as SVG or as pixels.
 
-use crate::{Color, Picture, Result, View};
+use crate::error::Result;
+use crate::picture::{Color, Picture, View};
 use std::io::{self, Write};
 use wayfield::Point;
 use wayfield::visibility::Obstacles;

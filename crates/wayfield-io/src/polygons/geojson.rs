@@ -1,7 +1,8 @@
 //! GeoJSON, with its coordinates taken as points on a plane.
 
 use crate::error::{Error, Result, quoted};
-use crate::input::{Document, Element, Source};
+use crate::input::{Source, json, read_file};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::path::Path;
 use wayfield::Point;
@@ -11,12 +12,28 @@ use wayfield::visibility::Obstacles;
 /// The polygons of a GeoJSON file, as obstacles.
 ///
 /// Coordinates are x and y on a plane; a third is dropped. Rings may wind either way and need not
-/// be closed. Polygons are numbered from 0 in the order of the file.
+/// be closed. Polygons are numbered from 0 in the order of the file, leaving out the empty ones.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GeoJson {
     obstacles: Obstacles,
     polygons: usize,
     skipped: usize,
+    empty: usize,
+}
+
+/// A geometry, a feature or a collection. Its members are read only once its type is known.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    #[serde(borrow)]
+    coordinates: Option<&'a RawValue>,
+    #[serde(borrow)]
+    geometry: Option<&'a RawValue>,
+    #[serde(borrow)]
+    geometries: Option<&'a RawValue>,
+    #[serde(borrow)]
+    features: Option<&'a RawValue>,
 }
 
 /// The numbers stay text until they are read exactly.
@@ -28,7 +45,7 @@ impl GeoJson {
     /// # Errors
     /// If the file cannot be read or is not GeoJSON, or a polygon is degenerate or not finite.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&path, crate::read_file(&path)?)
+        Self::from_bytes(&path, read_file(&path)?)
     }
 
     /// As [`GeoJson::open`], for a file that is in memory. Errors call it `name`.
@@ -36,10 +53,9 @@ impl GeoJson {
     /// # Errors
     /// If it is not GeoJSON, or a polygon is degenerate or not finite.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self> {
-        let source = Source::decode(name.as_ref(), bytes)?;
-        let source = Source::decode(name.as_ref(), with_wild_numbers_quoted(source.text()))?;
+        let source = decode(name.as_ref(), bytes)?;
         let mut this = Self::default();
-        this.add(&Document::parse(&source)?)?;
+        this.add(&source, json::parse_file::<&RawValue>(&source)?.get())?;
         Ok(this)
     }
 
@@ -49,12 +65,10 @@ impl GeoJson {
         let path = path.as_ref();
         let is_named = |name| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
         let has_type = |source: Source| {
-            let text = with_wild_numbers_quoted(source.text());
-            let source = Source::decode(path, text).ok()?;
-            let root = Document::parse(&source).ok()?;
-            Some(root.text("type")?.starts_with(|first: char| first.is_ascii_uppercase()))
+            let root: Object = json::parse_file(&source).ok()?;
+            Some(root.kind?.starts_with(|first: char| first.is_ascii_uppercase()))
         };
-        let source = || crate::read_file(path).and_then(|bytes| Source::decode(path, bytes)).ok();
+        let source = || read_file(path).and_then(|bytes| decode(path, bytes)).ok();
         is_named("geojson") || (is_named("json") && source().and_then(has_type) == Some(true))
     }
 
@@ -68,52 +82,72 @@ impl GeoJson {
         self.skipped
     }
 
+    /// The number of polygons that have no points, and are left out.
+    pub fn empty_count(&self) -> usize {
+        self.empty
+    }
+
     /// The polygons, with no bounds and no radius.
     pub fn into_obstacles(self) -> Obstacles {
         self.obstacles
     }
 
-    fn add(&mut self, object: &Element) -> Result<()> {
-        let members = match object.text("type") {
-            Some("FeatureCollection") => "features",
-            Some("Feature") => "geometry",
-            Some("GeometryCollection") => "geometries",
-            Some(kind @ ("Polygon" | "MultiPolygon")) => return self.add_polygons(object, kind),
-            Some("Point" | "MultiPoint" | "LineString" | "MultiLineString") => {
-                self.skipped += 1;
-                return Ok(());
+    fn add(&mut self, source: &Source, text: &str) -> Result<()> {
+        let untyped = || source.error(text, "a GeoJSON object needs a 'type'");
+        if !text.starts_with('{') {
+            return Err(untyped());
+        }
+        let object: Object = json::parse(source, text)?;
+        let members = match object.kind.as_deref().ok_or_else(untyped)? {
+            "FeatureCollection" => object.features,
+            "Feature" => object.geometry,
+            "GeometryCollection" => object.geometries,
+            kind @ ("Polygon" | "MultiPolygon") => {
+                let coordinates = object.coordinates.map_or("[]", RawValue::get);
+                let added = self.add_polygons(coordinates, kind == "MultiPolygon");
+                return added.map_err(|error| source.error(text, error.message()));
             }
-            Some("Topology") => return Err(object.error("this is TopoJSON; convert it to GeoJSON")),
-            Some(kind) => return Err(object.error(format!("{} is no GeoJSON type", quoted(kind)))),
-            None => return Err(object.error("a GeoJSON object needs a 'type'")),
+            "Point" | "MultiPoint" | "LineString" | "MultiLineString" => {
+                self.skipped += 1;
+                None
+            }
+            "Topology" => return Err(source.error(text, "this is TopoJSON; convert it to GeoJSON")),
+            kind => return Err(source.error(text, format!("{} is no GeoJSON type", quoted(kind)))),
         };
-        if object.text(members).is_some() {
-            return Err(object.error(format!("'{members}' must hold GeoJSON objects")));
+        match members.map(RawValue::get) {
+            Some(list) if list.starts_with('[') => {
+                let mut members =
+                    json::members(source, list)?.into_iter().filter(|&(_, m)| m != "null");
+                members.try_for_each(|(_, member)| self.add(source, member))
+            }
+            member => member.map_or(Ok(()), |member| self.add(source, member)),
         }
-        object.all(members).try_for_each(|member| self.add(member))
     }
 
-    fn add_polygons(&mut self, geometry: &Element, kind: &str) -> Result<()> {
-        let content = geometry.child("coordinates").map_or("", |list| list.content);
+    fn add_polygons(&mut self, coordinates: &str, is_list: bool) -> Result<()> {
         // Bounds the memory before any is taken, at up to six numbers a vertex.
-        if content.bytes().filter(|&byte| byte == b',').count() > 6 * MAX_VERTICES {
-            return Err(geometry.error(format!("it is past the limit of {MAX_VERTICES} vertices")));
+        if coordinates.bytes().filter(|&byte| byte == b',').count() > 6 * MAX_VERTICES {
+            return Err(Error::new(format!("it is past the limit of {MAX_VERTICES} vertices")));
         }
-        let text =
-            if kind == "Polygon" { format!("[[{content}]]") } else { format!("[{content}]") };
-        let lacks_list = content.is_empty() && geometry.child("coordinates").is_some()
-            || geometry.text("coordinates").is_some();
-        let polygons = serde_json::from_str::<Vec<&RawValue>>(&text).ok().filter(|_| !lacks_list);
-        let polygons = polygons.ok_or_else(|| geometry.blame(self.misshapen()))?;
-        polygons.iter().try_for_each(|p| self.add_polygon(p)).map_err(|e| geometry.blame(e))
+        if !is_list {
+            return self.add_polygon(coordinates);
+        }
+        let polygons: Vec<&RawValue> =
+            serde_json::from_str(coordinates).map_err(|_| self.misshapen())?;
+        polygons.iter().try_for_each(|polygon| self.add_polygon(polygon.get()))
     }
 
-    fn add_polygon(&mut self, polygon: &RawValue) -> Result<()> {
-        let rings: Rings = serde_json::from_str(polygon.get()).map_err(|_| self.misshapen())?;
+    fn add_polygon(&mut self, text: &str) -> Result<()> {
+        let rings: Rings = serde_json::from_str(text).map_err(|_| self.misshapen())?;
+        if rings.iter().flatten().all(Vec::is_empty) {
+            self.empty += 1;
+            return Ok(());
+        }
         let read_ring = |ring: &Vec<_>| ring.iter().map(|at: &Vec<_>| self.point(at)).collect();
         let mut rings =
             rings.iter().map(read_ring).collect::<Result<Vec<Vec<Point>>>>()?.into_iter();
-        self.obstacles.add_with_holes(rings.next().unwrap_or_default(), rings)?;
+        let outline = rings.next().unwrap_or_default();
+        self.obstacles.add_with_holes(outline, rings.filter(|hole| !hole.is_empty()))?;
         self.polygons += 1;
         Ok(())
     }
@@ -138,6 +172,10 @@ impl GeoJson {
         let form = "a list of rings, each a list of points, as in [[[0,0], [1,0], [0,1]]]";
         Error::new(format!("polygon {} must be {form}", self.polygons))
     }
+}
+
+fn decode(path: &Path, bytes: Vec<u8>) -> Result<Source> {
+    Source::decode(path, with_wild_numbers_quoted(Source::decode(path, bytes)?.text()))
 }
 
 /// Python and others write `NaN` and `Infinity`, which JSON forbids. As strings of the same length

@@ -17,7 +17,8 @@ mod geojson;
 pub use chart::Chart;
 pub use geojson::GeoJson;
 
-use crate::{Map, Result};
+use crate::error::Result;
+use crate::map::Map;
 use wayfield::visibility::Obstacles;
 
 /// The obstacles of a level: its walls and structures, traced to `tolerance` as by

@@ -1,4 +1,4 @@
-use crate::{as_people_save, assert_refused, drawn, read, read_all};
+use crate::{as_people_save, assert_refused, drawn, legend, notes, read, read_all};
 use serde_json::{Value, json};
 use wayfield::Rect;
 use wayfield_io::ReadOptions;
@@ -45,8 +45,10 @@ fn linear_layouts_are_put_edge_to_edge() {
     let file = |layout| two_levels(layout, (-1, -1), (-1, -1)).to_string();
     assert_eq!(drawn(read("a.ldtk", file("LinearHorizontal")), RULES), "5..2");
     assert_eq!(drawn(read("a.ldtk", file("LinearVertical")), RULES), "5./.2");
+    assert!(notes(read("a.ldtk", file("LinearVertical")), RULES).contains("edge to edge"));
     let alone =
         read_all(&ReadOptions::new().level("B"), &[("a", file("LinearVertical").as_bytes())]);
+    assert_eq!(notes(alone.clone(), ""), "");
     assert_eq!(alone.unwrap().bounds(), Rect::new((0, 0), 2, 1));
 }
 
@@ -111,4 +113,69 @@ fn entities_are_goals_spawns_and_obstacles() {
     let [chest, spawn] = level.markers() else { panic!("there are two entities") };
     assert_eq!((chest.area(), chest.worth(), chest.is_goal()), ((11, -1).into(), Some(7.0), true));
     assert_eq!((spawn.area(), spawn.is_spawn()), ((10, -1).into(), true));
+}
+
+#[test]
+fn levels_at_different_depths_are_not_joined() {
+    for second in [(0, 0), (32, 0)] {
+        let mut file = two_levels("Free", (0, 0), second);
+        file["levels"][1]["worldDepth"] = (-1).into();
+        let read = |options| read_all(&options, &[("a.ldtk", file.to_string().as_bytes())]);
+        assert_eq!(drawn(read(ReadOptions::new()), RULES), "5.");
+        assert!(notes(read(ReadOptions::new()), "").contains("depths -1, 0, and only 0 is read"));
+        assert_eq!(drawn(read(ReadOptions::new().depth(-1)), RULES), ".2");
+        assert_eq!(drawn(read(ReadOptions::new().level("B")), RULES), ".2");
+        assert_refused(read(ReadOptions::new().depth(3)), &["depth 3, only at -1, 0"]);
+    }
+}
+
+#[test]
+fn fields_and_tags_of_entities_are_keys() {
+    let field = |name: &str, value: Value| json!({"__identifier": name, "__value": value});
+    let entity = |x: u32, fields: Value, tags: Value| json!({"__identifier": "Thing", "px": [x, 0], "width": 16, "height": 16, "fieldInstances": fields, "__tags": tags});
+    let first = json!([
+        field("solid", true.into()),
+        field("cost", "5 gold".into()),
+        field("to", json!({"cx": 1}))
+    ]);
+    let second =
+        json!([field("solid", false.into()), field("ground", json!(["Mud", null, "Ice"]))]);
+    let entities = json!({"__identifier": "Things", "entityInstances":
+        [entity(0, first, json!([])), entity(16, second, json!(["trap"]))]});
+    let file = project("Free", &[level("A", (0, 0), &[entities, grid("Floor", 16, 2, &[0, 0])])]);
+    let level = || read("a.ldtk", file.to_string());
+    assert_eq!(drawn(level(), "ignore cost; wall solid; cost ground:Ice=3"), "#3");
+    assert_eq!(drawn(level(), "ignore cost; breach trap=2"), ".B");
+    assert_refused(level(), &["line 1", "'5 gold'", "--ignore cost"]);
+}
+
+#[test]
+fn enum_tags_of_tiles_are_keys_that_need_no_meaning() {
+    let tiles = json!({"__identifier": "Art", "__type": "Tiles", "__gridSize": 16, "__tilesetDefUid": 7,
+        "gridTiles": [{"px": [0, 0], "t": 4}], "autoLayerTiles": [{"px": [16, 0], "t": 5}]});
+    let with = |layers: &[Value]| {
+        let mut file = project("Free", &[level("A", (0, 0), layers)]);
+        file["defs"]["enums"] = json!([{"uid": 9, "identifier": "Surface"}]);
+        file["defs"]["tilesets"] = json!([{"uid": 7, "tagsSourceEnumUid": 9, "enumTags":
+            [{"enumValueId": "Solid", "tileIds": [4]}, {"enumValueId": "Mud", "tileIds": [4, 5]}]}]);
+        read("a.ldtk", file.to_string())
+    };
+    let both = [grid("Floor", 16, 2, &[1, 0]), tiles.clone()];
+    assert_eq!(drawn(with(&both), "cost stone=5; cost empty=2; others wall"), "52");
+    let alone = || with(std::slice::from_ref(&tiles));
+    assert_eq!(drawn(alone(), "wall Solid; cost Surface:Mud=3"), "#3");
+    let first = &alone().unwrap().keys(&legend(""))[0];
+    assert_eq!(
+        (&*first.name, first.cells, first.looks_solid, first.needs_meaning),
+        ("Solid", 1, true, false)
+    );
+}
+
+#[test]
+fn a_value_of_the_wrong_form_is_named_with_its_place() {
+    let file = format!("{:#}", two_levels("Free", (0, 0), (32, 0)));
+    let altered = |from, to: &str| read("a.ldtk", file.replacen(from, to, 1));
+    assert_refused(altered("\"pxHei\": 16", "\"pxHei\": \"tall\""), &["line ", "\"tall\""]);
+    assert_refused(altered("\"__gridSize\": 16", "\"__gridSize\": 0"), &["line ", "size is 0"]);
+    assert_refused(altered("stone", &"n".repeat(2000)), &["1024 bytes"]);
 }

@@ -71,3 +71,18 @@ fn a_saved_grid_is_a_level() -> Result<(), wayfield::Error> {
     assert_eq!((sketch(&map).as_str(), map.grid().links().count()), (".#3.B", 1));
     Ok(())
 }
+
+#[test]
+fn an_edit_may_name_an_object() {
+    let door = r#"<objectgroup><object name="Big door" type="Gate" x="16" width="32" height="16"/></objectgroup>"#;
+    let level = read("a.tmx", crate::tiled::tmx(r#"width="4" height="1""#, door)).unwrap();
+    let legend = legend("wall shut; cost ajar=2");
+    let mut map = level.build(&legend).unwrap();
+    for (line, expected) in [("gate shut", ".##."), ("'Big door' ajar", ".22.")] {
+        for edit in map.read_edits("edits", line.into(), &level, &legend).unwrap() {
+            map.apply(&edit).unwrap();
+        }
+        assert_eq!(sketch(&map), expected);
+    }
+    assert!(map.read_edits("edits", "Window shut".into(), &level, &legend).is_err());
+}

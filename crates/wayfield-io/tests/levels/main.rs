@@ -1,13 +1,16 @@
 //! Each reader on small files with known answers, on files as people save them, and on bad ones.
 
+mod geojson;
 mod images;
 mod ldtk;
 mod legends;
 mod letters;
 mod output;
 mod public_files;
+mod staggered;
 mod tables;
 mod tiled;
+mod tiled_keys;
 mod tiled_shapes;
 
 use std::io::ErrorKind;
@@ -52,7 +55,12 @@ fn sketch(map: &Map) -> String {
 
 #[track_caller]
 fn drawn(level: Result<Level>, rules: &str) -> String {
-    sketch(&level.unwrap().build(&legend(rules)).unwrap())
+    sketch(&level.unwrap().build_staggered(&legend(rules)).unwrap())
+}
+
+#[track_caller]
+fn notes(level: Result<Level>, rules: &str) -> String {
+    level.unwrap().notes(&legend(rules)).join("\n")
 }
 
 /// Asserts that reading or building fails with all of `parts` in the message.

@@ -166,10 +166,8 @@ fn bad_maps_are_refused_with_their_cause_and_place() {
         &["lzma"],
     );
     for orientation in ["hexagonal", "staggered", "oblique"] {
-        assert_refused(
-            read("a.tmx", tmx(&format!("orientation=\"{orientation}\""), "")),
-            &[orientation],
-        );
+        let attributes = format!(r#"orientation="{orientation}" width="1" height="1""#);
+        assert_refused(read("a.tmx", tmx(&attributes, "")), &[orientation]);
     }
     assert_refused(
         read("a.tmx", map(1, 1, "").replace("\"4\"/>", "\"-4\"/>")),

@@ -1,5 +1,6 @@
 use crate::tiled::{layer, tmx};
-use crate::{assert_refused, drawn, legend, read, read_all};
+use crate::tiled_keys::properties;
+use crate::{assert_refused, drawn, legend, notes, read, read_all};
 use wayfield::{Cell, Point, Rect, Terrain};
 use wayfield_io::ReadOptions;
 
@@ -159,4 +160,111 @@ fn shapes_past_the_limits_are_refused() {
     let vast = objects(&r#"<object width="1e6" height="1e6"/>"#.repeat(1000));
     let vast = vast.replace(r#"width="4" height="3""#, r#"width="1000" height="1000""#);
     assert_refused(read("a.tmx", vast), &["shapes together"]);
+}
+
+#[test]
+fn a_hand_drawn_edge_adds_no_cells() {
+    let rectangle = r#"<object x="15.91" y="-0.5" width="16.18" height="32.9"/>"#;
+    assert_eq!(walls(rectangle), ".#../.#../....");
+    assert_eq!(
+        read("a.tmx", objects(rectangle)).unwrap().markers()[0].area(),
+        Rect::new((1, 0), 1, 2)
+    );
+    let bent =
+        r#"<object><polygon points="0.3,0 48.5,-1 47.6,16.4 16.2,16.9 17,32.1 -1,33"/></object>"#;
+    assert_eq!(walls(bent), "###./#.../....");
+    assert_eq!(walls(r#"<object x="-16" width="16.09" height="48"/>"#), "..../..../....");
+    assert_eq!(walls(r#"<object x="16" width="18" height="16"/>"#), ".##./..../....");
+    // Thin along a border, and too long by a hair.
+    assert_eq!(walls(r#"<object x="16" width="1" height="32.09"/>"#), ".#../.#../....");
+    assert_eq!(walls(r#"<object x="16" y="16" width="1" height="1"/>"#), "..../.#../....");
+}
+
+#[test]
+fn no_thin_wall_leaks() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    for _ in 0..2000 {
+        // An upright wall near a border, which may lean, taper, or be an arm of a thick block.
+        let mut near = |to: f64| to + (rng.f64() - 0.5) * 5.0;
+        let (top, bottom, thickness) = (near(32.0), near(32.0), near(2.6) / 2.0);
+        let (right, foot) = (top + thickness, bottom + thickness);
+        let block =
+            if rng.bool() { format!("99,-40 99,8 {right},8") } else { format!("{right},-40") };
+        let points = format!("{top},-40 {block} {foot},48 {bottom},48");
+        let rows = walls(&format!(r#"<object><polygon points="{points}"/></object>"#));
+        assert!(rows.split('/').all(|row| row[1..3].contains('#')), "{points}: {rows}");
+    }
+}
+
+/// A tile 32 pixels wide, with a shape on each half. The second has these properties.
+fn halves(pairs: &str, content: &str) -> wayfield_io::Result<wayfield_io::Level> {
+    let second = format!(r#"<object x="16" width="16" height="16">{}</object>"#, properties(pairs));
+    let shapes = format!(r#"<objectgroup><object width="16" height="16"/>{second}</objectgroup>"#);
+    let tileset = format!(
+        r#"<tileset firstgid="1" tilewidth="32" tileheight="16"><tile id="0">{shapes}</tile></tileset>"#
+    );
+    read("a.tmx", tmx(r#"width="3" height="1""#, &(tileset + content)))
+}
+
+#[test]
+fn a_collision_shape_has_properties() {
+    let drawn = |pairs, rules: &str| {
+        drawn(halves(pairs, &layer("L", "", "1,0,0")), &format!("ignore L; {rules}"))
+    };
+    assert_eq!(drawn("", ""), "##.");
+    assert_eq!(drawn("wall=false", ""), "#..");
+    assert_eq!(drawn("wall=false", "wall collision"), "#..");
+    assert_eq!(drawn("cost=3", ""), "#3.");
+    assert_eq!(drawn("sensor=true", "ignore sensor"), "#..");
+    assert_eq!(drawn("wall=true", "ignore collision"), "...");
+}
+
+#[test]
+fn a_tile_objects_collision_shapes_are_walls_unless_it_has_another_role() {
+    let level = |name: &str, pairs| {
+        halves(
+            pairs,
+            &format!(
+                r#"<objectgroup name="O"><object name="{name}" gid="1" x="16" y="16"/></objectgroup>"#
+            ),
+        )
+    };
+    assert_eq!(
+        (drawn(level("Tree", ""), ""), notes(level("Tree", ""), "")),
+        (".##".into(), String::new())
+    );
+    assert_eq!(drawn(level("Tree", "wall=false"), ""), ".#.");
+    assert_eq!(drawn(level("Tree", "wall=false"), "breach O=4"), ".B.");
+    assert_eq!(drawn(level("Tree", ""), "ignore Tree"), "...");
+    assert_eq!(drawn(level("Tree", ""), "ignore collision"), "...");
+    assert_eq!(drawn(level("Goal", ""), ""), "...");
+    let map = level("Hero", "").unwrap().build(&legend("").with_place("hero")).unwrap();
+    assert_eq!(crate::sketch(&map), "...");
+}
+
+#[test]
+fn collision_shapes_move_with_their_tilesets_offset() {
+    let outline = |orientation: &str, content: &str| {
+        let tileset = format!(
+            r#"<tileset firstgid="1" tilewidth="32" tileheight="32"><tileoffset x="0" y="16"/>
+<grid orientation="{orientation}" width="32" height="16"/>
+<tile id="0"><objectgroup><object width="16" height="8"/></objectgroup></tile></tileset>"#
+        );
+        let attributes =
+            format!(r#"orientation="{orientation}" width="4" height="4" tilewidth="32""#);
+        let level = read("a.tmx", tmx(&attributes, &(tileset + content))).unwrap();
+        let map = level.build(&legend("ignore L")).unwrap();
+        [0, 2].map(|corner| map.outlines()[0][corner]).map(|at| (at.x, at.y))
+    };
+    // One tile's height down the screen is one cell along both axes.
+    assert_eq!(outline("isometric", &layer("L", "", "1")), [(1.0, 1.0), (2.0, 1.5)]);
+    // An object stands on its bottom centre, here the bottom corner of the cell (0, 0).
+    let object = |size: u32| {
+        format!(
+            r#"<objectgroup><object gid="1" x="16" y="16" width="{size}" height="{size}"/></objectgroup>"#
+        )
+    };
+    assert_eq!(outline("isometric", &object(32)), [(1.0, 1.0), (2.0, 1.5)]);
+    // At twice the size, the offset is twice as far.
+    assert_eq!(outline("orthogonal", &object(64)), [(0.5, -1.0), (1.5, 0.0)]);
 }

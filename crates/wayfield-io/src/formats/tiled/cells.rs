@@ -1,115 +1,124 @@
 //! Tile layers.
 
-use super::space::add;
+use super::layer::Layer;
+use super::library::Library;
+use super::space::{Space, add};
 use super::tileset::TileUse;
-use super::{Layer, Reader, data};
+use super::{data, keys};
 use crate::error::{Error, Result};
-use crate::legend::Meaning;
-use crate::level::{Marker, Name, PaintId};
+use crate::level::{Level, Marker, Name, PaintId, PaintKind, Shape};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use wayfield::{Cell, Point};
+
+const MOST_TILES: usize = 1 << 18;
 
 /// What one tile number does to a cell of one layer.
 #[derive(Default)]
 struct Stamp {
     paints: Vec<PaintId>,
     /// Collision shapes, in cells from the cell's corner.
-    shapes: Vec<(PaintId, Vec<Vec<Point>>)>,
+    shapes: Vec<Shape>,
     /// The tile's key and worth, if it has a worth.
     goal: Option<(Arc<str>, f64)>,
 }
 
-impl Reader<'_, '_> {
-    pub(super) fn read_tiles(&mut self, layer: &Layer) -> Result<()> {
-        const MOST_TILES: usize = 1 << 18;
-        let names = layer.names(&mut self.level)?;
-        if layer.offset.x.fract() != 0.0 || layer.offset.y.fract() != 0.0 {
-            self.level
-                .note(format!("the offset of {} is rounded to whole cells", layer.described()));
-        }
-        let mut stamps = FxHashMap::default();
-        for block in data::blocks(layer)? {
-            block.decode(layer, |cell, gid| {
-                let is_full = stamps.len() == MOST_TILES;
-                let stamp = match stamps.entry(gid) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(_) if is_full => {
-                        let message =
-                            format!("the layer is past the limit of {MOST_TILES} kinds of tile");
-                        return Err(Error::new(message));
-                    }
-                    Entry::Vacant(new) => new.insert(self.stamp(gid, &names)?),
-                };
-                self.apply(stamp, cell, &layer.name)
-            })?;
-        }
-        Ok(())
+pub(super) fn read(
+    level: &mut Level,
+    layer: &Layer,
+    space: Space,
+    library: &Library,
+) -> Result<()> {
+    let names = layer.names(level);
+    let moved = space.corner(space.moved(Cell::default(), layer.offset));
+    if moved.distance(add(space.corner(Cell::default()), layer.offset)) > 1e-9 {
+        level.note(format!("the offset of {} is rounded to whole cells", layer.described()));
     }
+    let mut stamps = FxHashMap::default();
+    for block in data::blocks(layer)? {
+        block.decode(layer, |cell, gid| {
+            let is_full = stamps.len() == MOST_TILES;
+            let stamp: &Stamp = match stamps.entry(gid) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(_) if is_full => {
+                    let message =
+                        format!("the layer is past the limit of {MOST_TILES} kinds of tile");
+                    return Err(Error::new(message));
+                }
+                Entry::Vacant(new) => {
+                    let stamp =
+                        library.tile(gid)?.map(|tile| Stamp::new(level, &tile, &names, space));
+                    level.check_name_count()?;
+                    new.insert(stamp.unwrap_or_default())
+                }
+            };
+            stamp.apply(level, space.moved(cell, layer.offset), space, &layer.name)
+        })?;
+    }
+    Ok(())
+}
 
-    fn stamp(&mut self, gid: u32, layer_names: &[Name]) -> Result<Stamp> {
-        let Some(tile) = self.library.tile(gid)? else { return Ok(Stamp::default()) };
-        let properties = tile.properties();
-        let own_key = tile.key();
-        let key = tile.class().unwrap_or(&own_key);
-        let mut names = Vec::new();
-        if tile.class().is_some() || properties.meaning().is_some() || properties.looks_solid {
-            names.push(properties.name(key, &mut self.level));
-        }
+impl Stamp {
+    fn new(level: &mut Level, used: &TileUse, layer_names: &[Name], space: Space) -> Self {
+        let (tile, id) = (used.tile(), used.key());
+        let mut names =
+            keys::names(level, Some(used), tile.class.as_deref(), &tile.properties, &id);
         names.extend_from_slice(layer_names);
-        let mut stamp = Stamp {
-            paints: vec![self.level.paint(names)],
+        let key = tile.class.as_deref().unwrap_or(&id);
+        let mut stamp = Self {
+            paints: vec![level.add_paint(PaintKind::Tile, names)],
             shapes: Vec::new(),
-            goal: properties.worth.map(|worth| (key.into(), worth)),
+            goal: tile.properties.worth.map(|worth| (key.into(), worth)),
         };
-        self.add_collisions(&tile, &mut stamp);
-        Ok(stamp)
+        stamp.add_collisions(level, used, space);
+        stamp
     }
 
-    fn add_collisions(&mut self, tile: &TileUse, stamp: &mut Stamp) {
-        let space = self.space;
-        let size = if tile.set.fills_cell { space.tile } else { tile.size() };
+    fn add_collisions(&mut self, level: &mut Level, used: &TileUse, space: Space) {
+        let size = if used.set.fills_cell { space.tile } else { used.size() };
         // A picture stands on the bottom left corner of the box round its cell.
         let left = if space.is_isometric { -space.tile.x / 2.0 } else { 0.0 };
-        let corner = add(Point::new(left, space.tile.y - size.y), tile.set.offset);
-        for (class, mut polygons) in tile.collisions() {
+        let corner = add(Point::new(left, space.tile.y - size.y), used.offset(size));
+        for collision in &used.tile().collisions {
+            let mut polygons = used.polygons(collision, size);
             for point in polygons.iter_mut().flatten() {
-                let pixels = Point::new(point.x * size.x, point.y * size.y);
-                *point = space.screen_to_cells(add(corner, pixels));
+                *point = space.screen_to_cells(add(corner, *point));
             }
-            let mut names: Vec<_> =
-                class.iter().map(|class| self.level.name(class, None)).collect();
-            names.push(self.level.name("collision", Some(Meaning::Wall)));
-            let paint = self.level.paint(names);
+            let paint = keys::collision_paint(level, collision);
             // The usual shape is the whole cell, and a million of those need no vertices.
-            if fills_cell(&polygons) {
-                stamp.paints.push(paint);
+            if fills_cell(&polygons, space) {
+                self.paints.push(paint);
             } else {
-                stamp.shapes.push((paint, polygons));
+                self.shapes.push(Shape::new(paint, polygons));
             }
         }
     }
 
-    fn apply(&mut self, stamp: &Stamp, cell: Cell, layer: &Arc<str>) -> Result<()> {
-        for &paint in &stamp.paints {
-            self.level.paint_cell(cell, paint)?;
+    fn apply(&self, level: &mut Level, cell: Cell, space: Space, layer: &Arc<str>) -> Result<()> {
+        for &paint in &self.paints {
+            level.paint_cell(cell, paint)?;
         }
-        let corner = Point::new(cell.x.into(), cell.y.into());
-        for (paint, polygons) in &stamp.shapes {
-            let placed =
-                polygons.iter().map(|p| p.iter().map(|&point| add(corner, point)).collect());
-            self.level.add_shape(*paint, placed.collect())?;
+        for shape in &self.shapes {
+            let (mut placed, corner) = (shape.clone(), space.corner(cell));
+            placed.polygons.iter_mut().flatten().for_each(|point| *point = add(corner, *point));
+            level.add_shape(placed)?;
         }
-        if let Some((class, worth)) = stamp.goal.clone() {
+        if let Some((class, worth)) = self.goal.clone() {
             let (name, layer, worth) = (Arc::default(), layer.clone(), Some(worth));
-            self.level.add_marker(Marker { name, class, layer, area: cell.into(), worth })?;
+            level.add_marker(
+                Marker { name, class, layer, area: cell.into(), worth },
+                self.paints[0],
+            )?;
         }
         Ok(())
     }
 }
 
-fn fills_cell(polygons: &[Vec<Point>]) -> bool {
-    let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(Point::from);
+/// On a staggered map, the box round a cell stands for that cell alone.
+fn fills_cell(polygons: &[Vec<Point>], space: Space) -> bool {
+    let Point { x, y } =
+        if space.is_isometric { Point::new(1.0, 1.0) } else { space.screen_to_cells(space.tile) };
+    let corners = [(0.0, 0.0), (x, 0.0), (x, y), (0.0, y)].map(Point::from);
     matches!(polygons, [only] if only.len() == 4 && corners.iter().all(|c| only.contains(c)))
 }

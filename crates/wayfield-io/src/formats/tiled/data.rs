@@ -1,7 +1,7 @@
 //! The tile numbers of a layer, in each encoding. They are streamed, so that data which unpacks to
 //! more than its layer is refused at the first byte too many.
 
-use super::Layer;
+use super::layer::Layer;
 use crate::error::{Error, Result, quoted};
 use crate::input::Element;
 use crate::level::Level;
@@ -13,6 +13,7 @@ use wayfield::{Cell, Rect};
 
 /// A whole layer's data, or one chunk of an infinite map's.
 pub(super) struct Block<'e> {
+    /// Before the layer's offset.
     pub area: Rect,
     /// What says how it is encoded.
     header: &'e Element<'e>,
@@ -23,9 +24,7 @@ pub(super) fn blocks<'e>(layer: &Layer<'e>) -> Result<Vec<Block<'e>>> {
     let element = layer.element;
     let is_xml = element.tag == "layer";
     let header = element.child("data").filter(|_| is_xml).unwrap_or(element);
-    let block = |sized: &Element, origin: (i32, i32), body: &'e Element<'e>| {
-        let shifted = |start: i32, offset: f64| (f64::from(start) + offset.round()) as i64;
-        let origin = (shifted(origin.0, layer.offset.x), shifted(origin.1, layer.offset.y));
+    let block = |sized: &Element, origin: (i64, i64), body: &'e Element<'e>| {
         let area = Level::area(origin, sized.whole("width")?, sized.whole("height")?);
         let body = body.child("data").filter(|_| !is_xml).unwrap_or(body);
         Ok(Block { area: area.map_err(|error| sized.blame(error))?, header, body })

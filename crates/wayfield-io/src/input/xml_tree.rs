@@ -1,13 +1,14 @@
 //! XML as a tree of elements. Entities that a file declares are never expanded.
 
-use super::{Document, Element};
+use super::element::{Document, Element};
+use super::source::Source;
 use crate::error::{Result, quoted};
 use crate::limits::MAX_NESTING;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-pub(super) fn parse<'a>(document: &mut Document<'a>) -> Result<Element<'a>> {
-    let source = document.source;
+pub(super) fn parse<'a>(source: &'a Source) -> Result<Element<'a>> {
+    let document = &mut Document::new(source);
     let text = source.text().trim_start();
     let from = |offset: u64| text.get(offset as usize..).unwrap_or(source.end());
     let mut reader = Reader::from_str(text);
@@ -21,7 +22,7 @@ pub(super) fn parse<'a>(document: &mut Document<'a>) -> Result<Element<'a>> {
             Event::Start(start) if start.name().0 == "tile" && holds_cells(open.last()) => {
                 reader.read_to_end(start.name()).map_err(malformed)?;
             }
-            Event::Start(_) if open.len() == MAX_NESTING => return Err(document.too_deep(here)),
+            Event::Start(_) if open.len() == MAX_NESTING => return Err(source.too_deep(here)),
             Event::Start(start) => {
                 let content = from(reader.buffer_position());
                 open.push(Element { content, ..element(document, &start, here)? });

@@ -1,55 +1,17 @@
 //! What the keys of a level mean.
 
 use crate::error::{Error, Result, quoted};
-use crate::input::{Source, number, unquoted};
+use crate::input::{Source, number, read_file, unquoted};
+use crate::level::Meaning;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
-use wayfield::limits::MAX_COST;
-
-/// What a key makes of its cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Meaning {
-    /// Terrain with this multiplier: 1 for plain ground, 0.5 for a road.
-    Cost(f64),
-    /// A wall that nobody passes.
-    Wall,
-    /// On each cell a structure with this breach cost, on plain ground. An object is one structure.
-    Breach(f64),
-    /// Decoration: the cell is what the other layers make it, or else plain ground.
-    Ignore,
-}
-
-impl Meaning {
-    /// Refuses a cost that no grid could hold.
-    pub(crate) fn checked(self, key: &str) -> Result<Self> {
-        match self {
-            Self::Cost(cost) | Self::Breach(cost) if !(0.0..=MAX_COST).contains(&cost) => {
-                let key = quoted(key);
-                Err(Error::new(format!("{key} has {self}, but that must be from 0 to {MAX_COST}")))
-            }
-            _ => Ok(self),
-        }
-    }
-}
-
-impl fmt::Display for Meaning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cost(cost) => write!(f, "cost {cost}"),
-            Self::Wall => f.write_str("wall"),
-            Self::Breach(cost) => write!(f, "breach {cost}"),
-            Self::Ignore => f.write_str("ignored"),
-        }
-    }
-}
 
 /// What keys mean, for every format. It overrides what a format or a file says of the same key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Legend {
     meanings: BTreeMap<String, Meaning>,
     pub(crate) others: Option<Meaning>,
+    pub(super) places: Vec<String>,
 }
 
 impl Legend {
@@ -64,7 +26,7 @@ impl Legend {
     /// # Errors
     /// If the file cannot be read, or a line is no rule.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&path, crate::read_file(&path)?)
+        Self::from_bytes(&path, read_file(&path)?)
     }
 
     /// As [`Legend::open`], for a file that is in memory. Errors call it `name`.
@@ -91,6 +53,14 @@ impl Legend {
     #[must_use]
     pub fn with_others(self, meaning: Meaning) -> Self {
         Self { others: Some(meaning), ..self }
+    }
+
+    /// Says that routes start or end at the objects with this name, class or layer, so that their
+    /// tiles' collision shapes are no walls. Those of a level's own goals and spawns never are.
+    #[must_use]
+    pub fn with_place(mut self, name: &str) -> Self {
+        self.places.push(name.into());
+        self
     }
 
     /// Adds a rule as it is typed: `cost` or `breach` with `KEY=N`, `wall` or `ignore` with `KEY`,
@@ -133,8 +103,8 @@ impl Legend {
         self.meanings.get(&canonical(key)).copied()
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.meanings.keys().map(String::as_str)
+    pub(super) fn rules(&self) -> impl Iterator<Item = (&str, Meaning)> {
+        self.meanings.iter().map(|(key, &meaning)| (key.as_str(), meaning))
     }
 }
 
@@ -143,4 +113,29 @@ pub(crate) fn canonical(key: &str) -> String {
     let digits = key.strip_prefix('#').unwrap_or_default();
     let is_color = digits.len() >= 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     if is_color { key.to_ascii_lowercase() } else { key.into() }
+}
+
+/// A key such as `beach:0-11`, or `0-11` in a table of tile ids.
+pub(super) struct TileRange<'a> {
+    tileset: &'a str,
+    first: u32,
+    last: u32,
+}
+
+impl<'a> TileRange<'a> {
+    pub fn parse(key: &'a str) -> Option<Self> {
+        let (tileset, ids) = key.rsplit_once(':').unwrap_or(("", key));
+        let (first, last) = ids.split_once('-')?;
+        Some(Self { tileset, first: first.parse().ok()?, last: last.parse().ok()? })
+    }
+
+    /// Whether it has the tile with this key and id.
+    pub fn has(&self, key: &str, id: u32) -> bool {
+        (self.first..=self.last).contains(&id)
+            && key.rsplit_once(':').map_or("", |(tileset, _)| tileset) == self.tileset
+    }
+
+    pub fn width(&self) -> u32 {
+        self.last.saturating_sub(self.first)
+    }
 }

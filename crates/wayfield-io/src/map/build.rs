@@ -1,15 +1,15 @@
 //! A level and a legend, made into a grid.
 
-use super::Level;
 use crate::error::{Error, Result};
-use crate::legend::{Legend, Meaning};
+use crate::legend::{Legend, Meanings};
+use crate::level::{Level, Meaning, PaintKind, Shape};
 use rustc_hash::FxHashMap;
 use wayfield::{Cell, Grid, Point, Profile, Structure, Terrain};
 
 /// A level that is ready for navigation: a grid, and the profile that gives its terrain costs.
 #[derive(Clone, Debug)]
 pub struct Map {
-    pub(super) grid: Grid,
+    grid: Grid,
     profile: Profile,
     /// By the bits of the multiplier.
     terrains: FxHashMap<u64, Terrain>,
@@ -23,49 +23,65 @@ impl Level {
     /// Where layers overlap, a wall wins, then the topmost breach, then the topmost cost.
     ///
     /// # Errors
-    /// If a cell's key has no meaning, or a cost is negative, NaN or past the limit.
+    /// If a cell's key has no meaning, or a cost is negative, NaN or past the limit. Also if the
+    /// cells are no squares: see [`Level::build_staggered`].
     pub fn build(&self, legend: &Legend) -> Result<Map> {
+        let Some(stagger) = self.stagger else { return self.build_staggered(legend) };
+        let kind = if stagger.is_hexagonal() { "hexagonal" } else { "staggered" };
+        let message = format!(
+            "the map is {kind}, and this needs square cells; `wayfield info`, `field` and `route` \
+             take it, but not at any angle"
+        );
+        Err(Error::new(message).in_file(&self.path))
+    }
+
+    /// As [`Level::build`], but also for a hexagonal or staggered map. Its grid then says only what
+    /// is in each cell, and [`Stagger::graph`](crate::Stagger::graph) gives the moves.
+    ///
+    /// # Errors
+    /// If a cell's key has no meaning, or a cost is negative, NaN or past the limit.
+    pub fn build_staggered(&self, legend: &Legend) -> Result<Map> {
         self.build_map(legend).map_err(|error| error.in_file(&self.path))
     }
 
     fn build_map(&self, legend: &Legend) -> Result<Map> {
-        let meanings = self.meanings(legend);
-        for (paint, meaning) in self.paints.iter().zip(&meanings) {
-            let key = &self.words[paint.names[0].word.0].text;
-            meaning.or(legend.others).map(|meaning| meaning.checked(key)).transpose()?;
-        }
+        let meanings = Meanings::new(self, legend);
+        meanings.check_numbers()?;
         if legend.others.is_none() {
-            self.check_defined(&meanings)?;
+            meanings.check_defined()?;
         }
         let mut by_stack: Vec<Meaning> = Vec::with_capacity(self.stacks.len());
         for stack in &self.stacks {
-            let top = meanings[stack.top.0].or(legend.others).unwrap_or(Meaning::Ignore);
-            by_stack.push(stack.below.map_or(top, |below| over(top, by_stack[usize::from(below)])));
+            let others = legend.others.filter(|_| self.paint(stack.top).kind != PaintKind::Object);
+            let top = meanings.of(stack.top).or(others).unwrap_or(Meaning::Ignore);
+            let below = stack.below.map(|below| by_stack[below as usize]);
+            by_stack.push(below.filter(|below| below.rank() > top.rank()).unwrap_or(top));
         }
 
         let mut map = Map::new(match &self.saved {
             Some(saved) => saved.clone(),
-            None => Grid::bounded(self.bounds, Terrain::GROUND)?,
+            None => Grid::bounded(self.bounds(), Terrain::GROUND)?,
         });
         let terrains = by_stack.iter().map(|&m| map.terrain(m)).collect::<Result<Vec<_>>>()?;
-        let stack_at = |cell| self.bounds.index_of(cell).map_or(0, |i| usize::from(self.cells[i]));
-        map.grid.set_terrain_with(self.bounds, |cell| terrains[stack_at(cell)])?;
+        let stack_at = |cell| self.bounds().index_of(cell).map_or(0, |i| self.cells[i] as usize);
+        map.grid.set_terrain_with(self.bounds(), |cell| terrains[stack_at(cell)])?;
         if by_stack.iter().any(|meaning| matches!(meaning, Meaning::Breach(_))) {
-            for (cell, &stack) in self.bounds.cells().zip(&self.cells) {
-                if let Meaning::Breach(cost) = by_stack[usize::from(stack)] {
+            for (cell, &stack) in self.bounds().cells().zip(&self.cells) {
+                if let Meaning::Breach(cost) = by_stack[stack as usize] {
                     map.build_on([cell], cost)?;
                 }
             }
         }
-        self.add_shapes(&mut map, &meanings)?;
+        self.add_shapes(&mut map, &meanings.shapes())?;
         Ok(map)
     }
 
-    fn add_shapes(&self, map: &mut Map, meanings: &[Option<Meaning>]) -> Result<()> {
-        let shapes = || self.shapes.iter().filter_map(|s| Some((s, meanings[s.paint.0]?)));
+    fn add_shapes(&self, map: &mut Map, shapes: &[(&Shape, Meaning)]) -> Result<()> {
+        let shapes = || shapes.iter().copied();
+        let runs = |shape: &Shape| shape.runs(self.bounds(), self.stagger);
         for (shape, meaning) in shapes().filter(|(_, m)| matches!(m, Meaning::Cost(_))) {
             let terrain = map.terrain(meaning)?;
-            for cell in shape.runs(self.bounds).into_iter().flat_map(|run| run.cells()) {
+            for cell in runs(shape).into_iter().flat_map(|run| run.cells()) {
                 if map.is_open(cell) {
                     map.grid.set_terrain(cell, terrain)?;
                 }
@@ -73,29 +89,19 @@ impl Level {
         }
         map.without_outlines = map.grid.clone();
         for (shape, _) in shapes().filter(|&(_, meaning)| meaning == Meaning::Wall) {
-            for run in shape.runs(self.bounds) {
+            for run in runs(shape) {
                 map.grid.set_terrain(run, Terrain::WALL)?;
             }
             map.outlines.extend_from_slice(&shape.polygons);
         }
         for (shape, meaning) in shapes().rev() {
             if let Meaning::Breach(cost) = meaning {
-                map.build_on(shape.runs(self.bounds).into_iter().flat_map(|r| r.cells()), cost)?;
+                map.build_on(runs(shape).into_iter().flat_map(|r| r.cells()), cost)?;
                 map.outlines.extend_from_slice(&shape.polygons);
             }
         }
         Ok(())
     }
-}
-
-fn over(top: Meaning, below: Meaning) -> Meaning {
-    let strength = |meaning| match meaning {
-        Meaning::Ignore => 0,
-        Meaning::Cost(_) => 1,
-        Meaning::Breach(_) => 2,
-        Meaning::Wall => 3,
-    };
-    if strength(top) >= strength(below) { top } else { below }
 }
 
 impl Map {
@@ -109,7 +115,7 @@ impl Map {
         }
     }
 
-    /// The cells. A shape counts on every cell that it overlaps.
+    /// The cells. A shape counts on every cell that it overlaps by more than a slip of the hand.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
