@@ -243,3 +243,28 @@ fn sim_alone_is_the_siege_and_says_where_its_picture_is() {
     assert_eq!(folder.answer("sim outposts --ticks 2 --agents 7 --no-picture")["agents"], 7);
     assert_eq!(folder.files(), 1);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_names_the_file() {
+    let folder = map("..");
+    for (flag, name) in [("--out", "a.gif"), ("--out", "a.png"), ("--trace", "a.csv")] {
+        std::os::unix::fs::symlink("/dev/full", folder.0.path().join(name)).unwrap();
+        let line = format!("sim m.txt --goal 0,0 {flag} {name}");
+        folder.refuses(&line, &format!("error: {name}: cannot be written: No space left"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_killed_command_leaves_no_draft() {
+    use std::io::Read;
+    let folder = Folder::with(&[("old.gif", "old")]);
+    let mut command = folder.command("sim --out old.gif --trace /dev/stdout");
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    // The trace starts once the picture's draft is open, and then waits for this reader.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 4]).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!((folder.read("old.gif"), folder.files()), (b"old".into(), 1));
+}
