@@ -67,7 +67,9 @@ impl<'a> Table<'a> {
                 source.error(line, format!("the row is past the limit of {MAX_SIDE} cells"))
             );
         }
-        let separator = separator(lines.last().map_or("", |(_, line)| line.trim()));
+        let last =
+            lines.iter().rfind(|(_, line)| line.contains(|letter: char| letter.is_ascii_digit()));
+        let separator = separator(last.or(lines.last()).map_or("", |(_, line)| line.trim()));
         let row = |(line, text): (usize, &'a str)| {
             let fields = fields(text, separator);
             let has_number = fields.iter().any(|field| number(field).is_some());
@@ -130,10 +132,10 @@ impl<'a> Table<'a> {
                 (true, "is taken as a header")
             }
             // `0,1` is just as likely a row of a mask, and editors export no header.
-            Some(0) if !has_corner && row.width > 1 && (row.width == 2 || are_tile_ids) => {
+            Some(0) if row.first == "0" && row.width > 1 && (row.width == 2 || are_tile_ids) => {
                 (false, "is read as cells; if it is a header, remove it")
             }
-            Some(0) if !has_corner && row.width > 2 => {
+            Some(0) if row.first == "0" && row.width > 2 => {
                 (true, "is taken as a header; if it holds cells, write its 0 as 0.0")
             }
             _ => return false,
@@ -179,9 +181,11 @@ fn has_content(line: &str) -> bool {
 }
 
 /// The first of some whole numbers, if each is 1 more than the one before.
-fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<u64> {
-    let first = fields.next()?.parse::<u32>().ok()?.into();
-    fields.zip(first + 1..).all(|(field, next)| field.parse() == Ok(next)).then_some(first)
+fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<u32> {
+    let first = number(fields.next()?).filter(|&first| f64::from(first as u32) == first)?;
+    let counts =
+        fields.zip(1..).all(|(field, step)| number(field) == Some(first + f64::from(step)));
+    counts.then_some(first as u32)
 }
 
 fn separator(row: &str) -> u8 {

@@ -177,5 +177,6 @@ fn a_value_of_the_wrong_form_is_named_with_its_place() {
     let altered = |from, to: &str| read("a.ldtk", file.replacen(from, to, 1));
     assert_refused(altered("\"pxHei\": 16", "\"pxHei\": \"tall\""), &["line ", "\"tall\""]);
     assert_refused(altered("\"__gridSize\": 16", "\"__gridSize\": 0"), &["line ", "size is 0"]);
+    assert_eq!(drawn(altered("\"value\": 1", "\"value\": 1.0"), RULES), "5..2");
     assert_refused(altered("stone", &"n".repeat(2000)), &["1024 bytes"]);
 }

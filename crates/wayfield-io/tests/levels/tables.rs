@@ -91,6 +91,7 @@ fn headers_and_row_names_are_no_cells() {
         ",0,1,2\n0,1.0,2.5,inf\n1,3.0,1.0,0.25\n",
         "y\t0\t1\t2\n0\t1.0\t2.5\tinf\n1\t3.0\t1.0\t0.25\n",
         ",a,b,c\nnorth,1.0,2.5,inf\nsouth,3.0,1.0,0.25\n",
+        ",0.0,1.0,2.0\n0.0,1.0,2.5,inf\n1.0,3.0,1.0,0.25\n",
         // R: write.csv, write.csv2, write.table, and with no row names.
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2.5,Inf\n\"2\",3,1,0.25\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1;2,5;Inf\n\"2\";3;1;0,25\n",

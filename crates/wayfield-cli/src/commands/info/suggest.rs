@@ -21,7 +21,10 @@ pub fn flags(level: &Level, legend: &Legend, keys: &[Key], has_tile_ids: bool) -
     }
     let marks_walls = |key: &&Key| match key.kind {
         KeyKind::Property => key.looks_solid,
-        KeyKind::Terrain => sounds_solid(&key.name, format),
+        // Rock and stone are as often floors, when they are terrains.
+        KeyKind::Terrain => ["wall", "water", "cliff", "lava"]
+            .iter()
+            .any(|word| key.name.to_lowercase().contains(word)),
         _ => false,
     };
     let marks: Vec<_> =

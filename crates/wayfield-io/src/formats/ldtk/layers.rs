@@ -32,7 +32,7 @@ struct Tags<'a> {
 pub(super) struct Painter<'a> {
     options: &'a ReadOptions,
     /// By the layer's name and the value.
-    value_names: FxHashMap<(&'a str, u32), &'a str>,
+    value_names: FxHashMap<(&'a str, i64), &'a str>,
     /// By the tileset's uid.
     tags: FxHashMap<i64, Tags<'a>>,
     painted: u64,
@@ -48,14 +48,13 @@ impl<'a> Painter<'a> {
             }
         }
         let enums = definitions.enums.iter().chain(&definitions.external_enums);
-        let enums: FxHashMap<_, _> =
-            enums.map(|found| (Some(found.uid), &*found.identifier)).collect();
+        let enums: FxHashMap<_, _> = enums.map(|found| (found.uid, &*found.identifier)).collect();
         for tileset in &definitions.tilesets {
             for tag in &tileset.enum_tags {
                 for &tile in &tag.tile_ids {
                     let tags = painter.tags.entry(tileset.uid).or_default();
                     tags.enum_name = enums.get(&tileset.tags_source_enum_uid).unwrap_or(&"tag");
-                    tags.by_tile.entry(tile).or_default().push(&tag.enum_value_id);
+                    tags.by_tile.entry(tile as i64).or_default().push(&tag.enum_value_id);
                 }
             }
         }
@@ -63,7 +62,7 @@ impl<'a> Painter<'a> {
     }
 
     fn tags_of(&self, layer: &Layer) -> Option<&Tags<'a>> {
-        self.tags.get(&layer.tileset?)
+        self.tags.get(&(layer.tileset? as i64))
     }
 
     fn is_wanted(&self, layer: &Layer) -> bool {
@@ -131,7 +130,7 @@ impl<'a> Painter<'a> {
     /// A value goes by its name, by `LAYER:NAME`, by `LAYER:NUMBER`, by its number, and by its layer.
     fn value_paint(&self, level: &mut Level, layer: &str, value: u32) -> PaintId {
         let numbered = format!("{layer}:{value}");
-        let name = self.value_names.get(&(layer, value));
+        let name = self.value_names.get(&(layer, value.into()));
         let mut names = vec![level.name(name.copied().unwrap_or(&numbered), None)];
         names.extend(name.map(|name| level.alias(&format!("{layer}:{name}"))));
         names.extend([&numbered, &value.to_string(), layer].map(|key| level.alias(key)));

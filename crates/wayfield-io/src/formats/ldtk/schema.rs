@@ -1,5 +1,7 @@
 //! The parts of LDtk's JSON that are read.
 
+use crate::error::quoted;
+use crate::input;
 use crate::limits::MAX_NAME_BYTES;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -19,9 +21,20 @@ fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     (name.len() <= MAX_NAME_BYTES).then_some(name).ok_or_else(past)
 }
 
+/// A file that a script has rewritten may have `1.0` or `"1"` for 1. `null` is 0.
+fn number<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    let text = Option::<&RawValue>::deserialize(from)?.map_or("0", RawValue::get);
+    let number = input::number(text.trim_matches('"')).filter(|number| number.is_finite());
+    number.ok_or_else(|| D::Error::custom(format!("{} is not a number", quoted(text))))
+}
+
+fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
+    number(from).map(|number| number as i64)
+}
+
 /// A size in pixels or cells.
 fn size<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    let size = f64::deserialize(from)?;
+    let size = number(from)?;
     let wrong =
         || D::Error::custom(format!("a size is {size}, which is past its limits or not whole"));
     (size.fract() == 0.0 && (1.0..=u32::MAX.into()).contains(&size))
@@ -66,7 +79,8 @@ pub(super) struct LayerDefinition {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct IntGridValue {
-    pub value: u32,
+    #[serde(deserialize_with = "whole")]
+    pub value: i64,
     #[serde(deserialize_with = "name")]
     pub identifier: String,
 }
@@ -74,8 +88,10 @@ pub(super) struct IntGridValue {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Tileset {
+    #[serde(deserialize_with = "whole")]
     pub uid: i64,
-    pub tags_source_enum_uid: Option<i64>,
+    #[serde(deserialize_with = "whole")]
+    pub tags_source_enum_uid: i64,
     #[serde(deserialize_with = "or_default")]
     pub enum_tags: Vec<EnumTag>,
 }
@@ -85,12 +101,13 @@ pub(super) struct Tileset {
 pub(super) struct EnumTag {
     #[serde(deserialize_with = "name")]
     pub enum_value_id: String,
-    pub tile_ids: Vec<i64>,
+    pub tile_ids: Vec<f64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Enum {
+    #[serde(deserialize_with = "whole")]
     pub uid: i64,
     #[serde(deserialize_with = "name")]
     pub identifier: String,
@@ -101,12 +118,12 @@ pub(super) struct Enum {
 pub(super) struct Level<'a> {
     #[serde(default, deserialize_with = "name")]
     pub identifier: String,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "number")]
     pub world_x: f64,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "number")]
     pub world_y: f64,
-    #[serde(default, deserialize_with = "or_default")]
-    pub world_depth: i32,
+    #[serde(default, deserialize_with = "whole")]
+    pub world_depth: i64,
     #[serde(deserialize_with = "size")]
     pub px_wid: f64,
     #[serde(deserialize_with = "size")]
@@ -131,18 +148,18 @@ pub(super) struct Layer<'a> {
     pub identifier: String,
     #[serde(rename = "__type", deserialize_with = "name")]
     pub kind: String,
-    #[serde(rename = "__cWid")]
+    #[serde(rename = "__cWid", deserialize_with = "number")]
     pub columns: f64,
-    #[serde(rename = "__cHei")]
+    #[serde(rename = "__cHei", deserialize_with = "number")]
     pub rows: f64,
     #[serde(rename = "__gridSize", deserialize_with = "size")]
     pub grid_size: f64,
-    #[serde(rename = "__pxTotalOffsetX", deserialize_with = "or_default")]
+    #[serde(rename = "__pxTotalOffsetX", deserialize_with = "number")]
     pub offset_x: f64,
-    #[serde(rename = "__pxTotalOffsetY", deserialize_with = "or_default")]
+    #[serde(rename = "__pxTotalOffsetY", deserialize_with = "number")]
     pub offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
-    pub tileset: Option<i64>,
+    pub tileset: Option<f64>,
     pub int_grid_csv: Option<Vec<u32>>,
     /// Lists of [`Tile`], which are long, and are read only if the tileset has tags.
     #[serde(borrow)]
@@ -156,7 +173,7 @@ pub(super) struct Layer<'a> {
 #[derive(Deserialize)]
 pub(super) struct Tile {
     pub px: [f64; 2],
-    #[serde(rename = "t")]
+    #[serde(rename = "t", deserialize_with = "whole")]
     pub id: i64,
 }
 
@@ -168,9 +185,9 @@ pub(super) struct Entity<'a> {
     pub px: [f64; 2],
     #[serde(default, rename = "__pivot", deserialize_with = "or_default")]
     pub pivot: [f64; 2],
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "number")]
     pub width: f64,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "number")]
     pub height: f64,
     /// A list of strings.
     #[serde(borrow, rename = "__tags")]

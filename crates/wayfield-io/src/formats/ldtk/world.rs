@@ -57,7 +57,8 @@ pub(super) fn choose<'a>(
     }
     let (world, mut levels, takes_all) =
         chosen.pop().ok_or_else(|| Error::new("the project has no level"))?;
-    let mut notes = Vec::from_iter(keep_one_depth(&mut levels, options.depth, takes_all)?);
+    let mut notes =
+        Vec::from_iter(keep_one_depth(&mut levels, options.depth.map(i64::from), takes_all)?);
     match &mut levels[..] {
         // A level of a linear layout has no place of its own, so alone it starts at (0, 0).
         [only] if (only.level.world_x, only.level.world_y) == (-1.0, -1.0) => {
@@ -95,11 +96,11 @@ fn place<'a>(world: &'a World<'a>) -> Result<Vec<Placed<'a>>> {
 /// one by one are kept all the same.
 fn keep_one_depth(
     levels: &mut Vec<Placed>,
-    wanted: Option<i32>,
+    wanted: Option<i64>,
     is_whole_world: bool,
 ) -> Result<Option<String>> {
     let depths: BTreeSet<_> = levels.iter().map(|placed| placed.level.world_depth).collect();
-    let all = depths.iter().take(40).map(i32::to_string).collect::<Vec<_>>().join(", ");
+    let all = depths.iter().take(40).map(i64::to_string).collect::<Vec<_>>().join(", ");
     let (depth, note) = match wanted {
         Some(depth) if !depths.contains(&depth) => {
             return Err(Error::new(format!("there is no level at depth {depth}, only at {all}")));
