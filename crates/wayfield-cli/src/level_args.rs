@@ -11,7 +11,7 @@ pub struct LevelArgs {
     /// Cells with this key are terrain with this multiplier
     #[arg(long, value_name = "KEY=N", allow_hyphen_values = true)]
     cost: Vec<String>,
-    /// Cells with this key are walls: a layer, class, property, terrain, TILESET:0-11, letter or colour
+    /// Cells with this key are walls: a layer, class, property, terrain, TILESET:0-11…
     #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
     wall: Vec<String>,
     /// Each cell with this key is a structure that costs N to break

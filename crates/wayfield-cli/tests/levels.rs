@@ -120,9 +120,9 @@ fn diamonds_have_diagonal_steps() {
     let length = |flags: &str| {
         let route = folder
             .answer(&format!("route diamonds.tmx --ignore World --from Player --to 0,2 {flags}"));
-        (route["length"].as_f64().unwrap() * 1e4).round() / 1e4
+        (route["length"].as_f64().unwrap() * 1e6).round() / 1e6
     };
-    assert_eq!(["--out a.png", "--diagonals loose"].map(length), [2.0, 1.4142]);
+    assert_eq!(["--out a.png", "--diagonals loose"].map(length), [2.0, 1.414216]);
     assert!(folder.read("a.png").starts_with(b"\x89PNG"));
 }
 

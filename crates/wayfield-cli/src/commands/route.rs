@@ -12,7 +12,8 @@ use wayfield_io::polygons::GeoJson;
 pub struct Args {
     /// A level, or polygons in GeoJSON
     pub map: PathBuf,
-    /// The start: a cell or an object. With --any-angle X,Y is a point: the middle of cell 3,4 is 3.5,4.5
+    /// The start: a cell or an object. With --any-angle X,Y is a point, and the middle of cell 3,4
+    /// is 3.5,4.5
     #[arg(long, value_name = "X,Y|NAME", allow_hyphen_values = true)]
     pub from: String,
     /// The goal

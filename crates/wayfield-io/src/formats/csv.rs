@@ -112,7 +112,8 @@ impl<'a> Table<'a> {
             && self.rows.len() >= if headings.is_empty() { 4 } else { 2 }
             && counts_up(firsts()).is_some_and(|from| from <= 1)
         {
-            let note = "the first column counts up, and is read as cells; if it numbers the rows, remove it";
+            let note =
+                "the first column counts up, and is read as cells; remove it if it is an index";
             self.notes.push(note.into());
         }
         Ok(())

@@ -25,7 +25,7 @@ impl<'a> Files<'a> {
         folder.join(relative.replace('\\', "/"))
     }
 
-    /// `None` if the file is missing and the user allows that. An error about the name has no place.
+    /// `None` if the file is missing and the user allows that.
     pub fn open(&mut self, referrer: &Source, kind: &str, name: &str) -> Result<Option<Source>> {
         let path = Self::resolve(referrer, name);
         let what = format!("the {kind} {}", quoted(name));

@@ -74,7 +74,7 @@ impl Meanings<'_> {
                 word.short.as_deref().filter(|_| self.level.short_spelling(word).is_none())?;
             (said.is_none() && word.listed && self.legend.get(short).is_some()).then(|| {
                 let (short, full) = (quoted(short), quoted(&word.text));
-                format!("{short} is taken as a class, layer or object, and does not cover {full}")
+                format!("{short} is a class, layer or object, and does not cover {full}")
             })
         })
     }

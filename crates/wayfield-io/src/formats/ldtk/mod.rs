@@ -1,4 +1,4 @@
-//! LDtk projects: the IntGrid layers, tagged tiles and entities of every level, in world coordinates.
+//! LDtk projects: the values, tagged tiles and entities of every level, in world coordinates.
 
 mod entities;
 mod layers;

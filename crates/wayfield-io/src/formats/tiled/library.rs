@@ -55,7 +55,7 @@ impl<'r, 'f> Library<'r, 'f> {
         let (set, id) = match numbering.range(..=number).next_back() {
             _ if number == 0 => return Ok(None),
             Some((first, set)) => (set.clone(), number - first),
-            // Scripts write maps with no tileset at all, and the layers' names are enough for those.
+            // Scripts write maps with no tileset at all, and the layers' names are enough.
             None if numbering.is_empty() => (Rc::new(Tileset::empty("tileset")), number),
             None => return Err(Error::new(format!("the tile {number} is in no tileset"))),
         };
@@ -101,7 +101,7 @@ impl<'r, 'f> Library<'r, 'f> {
         if let Some(known) = self.tilesets.get(&path) {
             return Ok(known.clone());
         }
-        // Tiled names a tileset after its file, so a missing one's tiles most likely keep their keys.
+        // Tiled names a tileset after its file, so a missing one's tiles keep their keys.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut tileset = Tileset::empty(&stem[..stem.floor_char_boundary(MAX_NAME_BYTES)]);
         if let Some(source) = self.open(entry, "tileset", name)? {

@@ -197,8 +197,8 @@ impl TileUse {
         Point::new(scaled(offset.x, size.x, natural.x), scaled(offset.y, size.y, natural.y))
     }
 
-    /// One of its collision shapes, flipped as the tile is and scaled to this size. Points are pixels
-    /// from the picture's top left corner.
+    /// One of its collision shapes, flipped as the tile is and scaled to this size. Points are
+    /// pixels from the picture's top left corner.
     pub fn polygons(&self, collision: &Collision, size: Point) -> Vec<Vec<Point>> {
         let natural = self.natural_size();
         let has = |flag: u32| self.flags & flag != 0;
