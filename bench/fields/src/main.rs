@@ -8,6 +8,8 @@ mod repair;
 mod scale;
 mod solve;
 
+extern crate wayfield;
+
 /// Runs on the maps whose names contain its argument.
 type Part = fn(&str);
 

@@ -1,7 +1,8 @@
 //! The maps that are measured on, as plain arrays that both sides are built from.
 
+// By way of the parent, so that `bench/release` can read them into an earlier release too.
+use super::wayfield::{Backend, Cell, Field, Goal, Grid, Profile, Rect, Structure, Terrain};
 use fastrand::Rng;
-use wayfield::{Backend, Cell, Field, Goal, Grid, Profile, Rect, Structure, Terrain};
 
 #[derive(Clone)]
 pub struct Map {
@@ -82,6 +83,23 @@ impl Map {
                 }
             }
         }
+        self
+    }
+
+    /// Three maps with hills and with noise, and forts on all.
+    pub fn weighted_set() -> Vec<Map> {
+        let bases = [Map::open("open", 1024)].into_iter().chain(Map::public(&["Aurora", "Berlin"]));
+        let maps = bases.flat_map(|map| [map.clone().weighted(false), map.weighted(true)]);
+        maps.map(Map::with_forts).collect()
+    }
+
+    /// Makes each cell of wall a structure with its own cost.
+    pub fn breakable(mut self) -> Map {
+        let mut rng = Rng::with_seed(19);
+        for (terrain, breach) in self.terrain.iter_mut().zip(&mut self.breach).filter(|it| *it.0 == 0) {
+            (*terrain, *breach) = (1, rng.u16(20..60));
+        }
+        self.name += ", breakable";
         self
     }
 

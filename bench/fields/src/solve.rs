@@ -14,15 +14,17 @@ pub fn public_maps(names: &str) {
 }
 
 pub fn weighted_maps(names: &str) {
-    let bases = [Map::open("open", 1024)].into_iter().chain(Map::public(&["Aurora", "Berlin"]));
-    let maps = bases.flat_map(|map| [map.clone().weighted(false), map.weighted(true)]);
-    table(&maps.filter(|map| map.name.contains(names)).map(Map::with_forts).collect::<Vec<_>>());
+    let breakable = Map::public(&["Aurora", "Berlin", "TheFrozenSea"]).into_iter().map(Map::breakable);
+    for mut maps in [Map::weighted_set(), breakable.collect()] {
+        maps.retain(|map| map.name.contains(names));
+        table(&maps);
+    }
 }
 
 fn table(maps: &[Map]) {
     let backends: Vec<Backend> = Backend::available().collect();
     let sides = ["Buckets".into()].into_iter().chain(backends.iter().map(Backend::to_string));
-    let sides: Vec<String> = sides.chain(["First solve".into(), "Writing alone".into()]).collect();
+    let sides: Vec<String> = sides.chain(["A further field".into(), "The first field".into(), "Writing alone".into()]).collect();
     println!("\n| Map | Heap, ns a cell | {} |", sides.join(" | "));
     println!("|---|{}", "--:|".repeat(sides.len() + 1));
     let mut ratios = vec![Vec::new(); sides.len()];
@@ -44,7 +46,7 @@ fn table(maps: &[Map]) {
 fn measure(map: &Map, backends: &[Backend]) -> (Vec<f64>, u64) {
     let (grid, mut dijkstra) = (map.grid(), Dijkstra::new(map));
     let mut output = vec![0u8; map.terrain.len() * 5];
-    let (mut totals, mut cells) = (vec![0.0; backends.len() + 4], 0);
+    let (mut totals, mut cells) = (vec![0.0; backends.len() + 5], 0);
     for goal in map.goals(&grid, GOALS) {
         let mut fields: Vec<_> = backends.iter().map(|&backend| field_to(goal, backend)).collect();
         fields.iter_mut().for_each(|field| field.solve(&grid).unwrap());
@@ -54,11 +56,13 @@ fn measure(map: &Map, backends: &[Backend]) -> (Vec<f64>, u64) {
             dijkstra.assert_same_as(&fields[0], map);
             times.push(timed(|| dijkstra.solve_by_buckets(map.index(goal))).0);
             times.extend(fields.iter_mut().map(|field| timed(|| field.solve(&grid).unwrap()).0));
-            // This one also reads the grid, prepares the moves and allocates.
-            let mut first = field_to(goal, backends[0]);
-            times.push(timed(|| first.update(&grid).unwrap()).0);
+            // These also allocate, and the second reads a grid that has nothing prepared.
+            let mut new = [(); 2].map(|()| field_to(goal, backends[0]));
+            for (field, grid) in new.iter_mut().zip([&grid, &map.grid()]) {
+                times.push(timed(|| field.update(grid).unwrap()).0);
+            }
             times.push(timed(|| black_box(&mut output).fill(round as u8)).0);
-            fields.iter().chain([&first]).for_each(|field| dijkstra.assert_same_as(field, map));
+            fields.iter().chain(&new).for_each(|field| dijkstra.assert_same_as(field, map));
             samples.iter_mut().zip(times).for_each(|(samples, time)| samples.push(time));
         }
         totals.iter_mut().zip(samples).for_each(|(total, samples)| *total += median(&samples));

@@ -152,12 +152,9 @@ fn send_squads(grid: &Grid, errands: &[Errand], checks: bool) -> f64 {
             step(&mut crowd, grid);
         }
         let is_there = |at: wayfield::Point| at.distance(errand.goal.center()) < 8.0;
-        assert!(
-            !checks
-                || crowd
-                    .agents()
-                    .all(|it| it.status() == Status::Arrived && is_there(it.position()))
-        );
+        for agent in crowd.agents().filter(|_| checks) {
+            assert!(agent.status() == Status::Arrived && is_there(agent.position()), "{agent:?} for {}", errand.goal);
+        }
         seconds
     };
     mean(&errands.iter().map(&mut send).collect::<Vec<_>>())

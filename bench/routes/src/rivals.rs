@@ -47,8 +47,8 @@ pub struct AStar {
     costs: Vec<(u32, u32)>,
     parents: Vec<u32>,
     search: u32,
-    /// A total above an estimate, and a cell.
-    heap: BinaryHeap<Reverse<(u64, u32)>>,
+    /// From the top: a total in 27 bits, roughly what is left in 15, and a cell in 22.
+    heap: BinaryHeap<Reverse<u64>>,
     path: Vec<u32>,
 }
 
@@ -71,14 +71,15 @@ impl AStar {
             let (dx, dy) = (x.abs_diff(goal.x), y.abs_diff(goal.y));
             STEPS[0] * dx.max(dy) + (STEPS[1] - STEPS[0]) * dx.min(dy)
         };
-        let key = |cost: u32, left: u32| u64::from(cost + left) << 32 | u64::from(left);
+        let key = |cost: u32, left: u32, cell: u32| u64::from(cost + left) << 37 | u64::from(left >> 6) << 22 | u64::from(cell);
         self.search += 1;
         self.heap.clear();
         self.costs[first as usize] = (0, self.search);
-        self.heap.push(Reverse((key(0, estimate(start.x, start.y)), first)));
-        while let Some(Reverse((entry, cell))) = self.heap.pop() {
-            let cost = (entry >> 32) as u32 - entry as u32;
-            if cost > self.costs[cell as usize].0 {
+        self.heap.push(Reverse(key(0, estimate(start.x, start.y), first)));
+        while let Some(Reverse(entry)) = self.heap.pop() {
+            let cell = entry as u32 % (1 << 22);
+            let (x, y, cost) = ((cell % width) as i32, (cell / width) as i32, self.costs[cell as usize].0);
+            if (entry >> 37) as u32 > cost + estimate(x, y) {
                 continue;
             }
             if cell == last {
@@ -87,7 +88,6 @@ impl AStar {
                 self.path.extend(std::iter::successors(Some(last), parent));
                 return Some(cost);
             }
-            let (x, y) = ((cell % width) as i32, (cell / width) as i32);
             for (next, direction) in level.neighbors(cell) {
                 let (total, known) =
                     (cost + level.price(next, direction), self.costs[next as usize]);
@@ -95,7 +95,7 @@ impl AStar {
                     (self.costs[next as usize], self.parents[next as usize]) =
                         ((total, self.search), cell);
                     let (dx, dy) = crate::level::OFFSETS[direction];
-                    self.heap.push(Reverse((key(total, estimate(x + dx, y + dy)), next)));
+                    self.heap.push(Reverse(key(total, estimate(x + dx, y + dy), next)));
                 }
             }
         }

@@ -162,7 +162,7 @@ impl Spread<'_> {
             let state = self.states.get(slot.wrapping_sub(self.first) as usize);
             if let Some(state) = state.filter(|state| !state.reached) {
                 state.prefetch();
-                prefetch(&self.sites[slot as usize].costs.kind);
+                prefetch(&self.sites[slot as usize]);
             }
         }
     }
