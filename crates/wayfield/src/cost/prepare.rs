@@ -1,16 +1,18 @@
 //! Turning a window of the grid into one tile's moves.
 
-use super::tile_costs::{Allowed, Kind, PLANE, RING_SIDE, SharedTile, TileCosts};
-use super::window::{Covered, Rules, Steps, Window};
+use super::tile_costs::{Allowed, Kind, NARROW_PRICES, PLANE, RING_SIDE, SharedTile, TileCosts};
+use super::window::{Covered, Rules, Steps, Window, combined};
 use super::{Diagonals, Flow};
 use crate::geometry::direction::{
     EAST, NORTH, OFFSETS, SOUTH, SOUTH_EAST, WEST, is_diagonal, opposite,
 };
 use crate::geometry::tile::{SIDE, TileBits, TilePos};
 use crate::grid::Grid;
+use crate::simd::{Backend, Simd, Task};
 use crate::units;
 use std::array::from_fn;
 use std::collections::VecDeque;
+use std::mem::take;
 use std::sync::Arc;
 
 /// The replaced tiles whose memory is kept, so that a frame of edits allocates nothing.
@@ -26,20 +28,26 @@ const RING_ROW: u32 = (1 << RING_SIDE) - 1;
 
 impl Window {
     fn standable(&self) -> RingBits {
-        from_fn(|y| !(self.walls[y] | self.avoided[y]) as u32 & RING_ROW)
+        let mut rows = [0; RING_SIDE];
+        for y in 0..RING_SIDE {
+            rows[y] = !(self.walls[y] | self.avoided[y]) as u32 & RING_ROW;
+        }
+        rows
     }
 }
 
 /// Scratch space for preparing tiles.
 pub(crate) struct Preparer {
     window: Box<Window>,
+    planes: Vec<u32>,
     open: Vec<SharedTile>,
     retired: VecDeque<SharedTile>,
 }
 
 impl Default for Preparer {
     fn default() -> Self {
-        Self { window: Box::new(Window::new()), open: Vec::new(), retired: VecDeque::new() }
+        let (planes, open, retired) = Default::default();
+        Self { window: Box::new(Window::new()), planes, open, retired }
     }
 }
 
@@ -66,6 +74,9 @@ impl Preparer {
         covered: &Covered,
         known: Option<&TileCosts>,
     ) -> SharedTile {
+        if rules.is_all_wall(grid, pos) {
+            return SharedTile::default();
+        }
         self.window.read(grid, rules, pos, covered, known);
         let window = &self.window;
         let one_price =
@@ -73,8 +84,11 @@ impl Preparer {
         let standable = window.standable();
         let (own, avoided) = known.map_or_else(
             || {
-                let avoided = from_fn(|y| (window.avoided[y] & !window.walls[y]) as u32);
-                (seen_toward(&standable, (0, 0)), seen_toward(&avoided, (0, 0)))
+                let mut avoided = [0; SIDE];
+                for (y, row) in (1..).zip(&mut avoided) {
+                    *row = ((window.avoided[y] & !window.walls[y]) >> 1) as u16;
+                }
+                (seen_toward(&standable, (0, 0)), avoided)
             },
             |known| (known.standable, known.avoided),
         );
@@ -93,11 +107,18 @@ impl Preparer {
 
         let mut tile = self.spare();
         let Some(costs) = Arc::get_mut(&mut tile) else { return SharedTile::default() };
-        let (window, mut planes) = (&mut self.window, std::mem::take(&mut costs.planes));
-        planes.clear();
-        let only_terrain_steps = window.only_steps;
-        *costs =
-            TileCosts { planes, standable: own, avoided, only_terrain_steps, ..TileCosts::SOLID };
+        let (mut prices, mut wide_prices) = (take(&mut costs.prices), take(&mut costs.wide_prices));
+        prices.clear();
+        wide_prices.clear();
+        let (only_terrain_steps, window) = (self.window.only_steps, &mut self.window);
+        *costs = TileCosts {
+            prices,
+            wide_prices,
+            standable: own,
+            avoided,
+            only_terrain_steps,
+            ..TileCosts::SOLID
+        };
         if own != [0; SIDE] {
             // For each direction, the positions from which a move that way enters a structure.
             let mut enters = [[0; RING_SIDE]; 8];
@@ -105,7 +126,10 @@ impl Preparer {
                 Some(steps) => {
                     (costs.kind, costs.steps, costs.dearest) = (Kind::Plain, steps, steps[1])
                 }
-                None => weigh_moves(window, rules, &mut enters, costs),
+                None => {
+                    let (enters, planes) = (&mut enters, &mut self.planes);
+                    Backend::default().run(WeighMoves { window, rules, enters, costs, planes });
+                }
             }
             if let Some(known) = known {
                 costs.allowed.clone_from(&known.allowed);
@@ -116,6 +140,9 @@ impl Preparer {
             }
             costs.is_corridors =
                 costs.kind == Kind::Plain && is_corridors(&costs.allowed.by_row, &own);
+            if costs.is_corridors {
+                list_ways(&costs.allowed.by_row, &mut costs.prices);
+            }
         }
         SharedTile(Some(tile))
     }
@@ -161,6 +188,16 @@ fn is_corridors(allowed: &[TileBits; 8], standable: &TileBits) -> bool {
         && 4 * (count(&allowed[EAST]) + count(&allowed[SOUTH])) <= 5 * count(standable)
 }
 
+fn list_ways(allowed: &[TileBits; 8], ways: &mut Vec<u16>) {
+    let columns: [u16; SIDE] = from_fn(|x| 1 << x);
+    ways.reserve_exact(SIDE * SIDE);
+    for y in 0..SIDE {
+        let way =
+            |direction: usize, column| u16::from(allowed[direction][y] & column != 0) << direction;
+        ways.extend(columns.map(|x| way(EAST, x) | way(WEST, x) | way(SOUTH, x) | way(NORTH, x)));
+    }
+}
+
 /// For each cell of the tile, the bit of the position `(dx, dy)` away.
 #[inline(always)]
 fn seen_toward(bits: &RingBits, (dx, dy): (i32, i32)) -> TileBits {
@@ -171,14 +208,6 @@ fn seen_toward(bits: &RingBits, (dx, dy): (i32, i32)) -> TileBits {
     seen
 }
 
-#[inline(always)]
-fn combined(mut a: TileBits, b: TileBits, combine: impl Fn(u16, u16) -> u16) -> TileBits {
-    for (a, b) in a.iter_mut().zip(b) {
-        *a = combine(*a, b);
-    }
-    a
-}
-
 /// Finds, for each direction, the cells that may draw from it.
 fn allow_moves(
     standable: &RingBits,
@@ -186,9 +215,16 @@ fn allow_moves(
     rules: &Rules,
     allowed: &mut [TileBits; 8],
 ) {
-    let own = seen_toward(standable, (0, 0));
+    let mut shifted = [[0; RING_SIDE]; 3];
+    for (shift, rows) in shifted.iter_mut().enumerate() {
+        rows.iter_mut().zip(standable).for_each(|(row, &ring)| *row = (ring >> shift) as u16);
+    }
+    let toward = |(dx, dy): (i32, i32)| {
+        shifted[(1 + dx) as usize][(1 + dy) as usize..].first_chunk().copied().unwrap_or_default()
+    };
+    let own = toward((0, 0));
     for (cells, offset) in allowed.iter_mut().zip(OFFSETS) {
-        *cells = combined(own, seen_toward(standable, offset), |own, other| own & other);
+        *cells = combined(own, toward(offset), |own, other| own & other);
     }
     for direction in SOUTH_EAST..8 {
         // A side cell is one that the cell may draw from, unless the mover enters a structure there.
@@ -215,33 +251,50 @@ fn allow_moves(
     }
 }
 
-/// Fills the planes with the price of arriving at each position.
-fn weigh_moves(
-    window: &mut Window,
-    rules: &Rules,
-    enters: &mut [RingBits; 8],
-    costs: &mut TileCosts,
-) {
+/// Fills the planes with the price of arriving at each position. It is plain loops, which vectorise far
+/// better with a machine's later instructions.
+struct WeighMoves<'a> {
+    window: &'a mut Window,
+    rules: &'a Rules,
+    enters: &'a mut [RingBits; 8],
+    costs: &'a mut TileCosts,
+    /// Scratch space.
+    planes: &'a mut Vec<u32>,
+}
+
+impl Task for WeighMoves<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        weigh_moves(self);
+    }
+}
+
+#[inline(always)]
+fn weigh_moves(WeighMoves { window, rules, enters, costs, planes }: WeighMoves) {
     let per_move = window.has_thick && !window.built.is_empty();
-    let planes = if per_move { 8 } else { 2 };
-    costs.planes.reserve_exact(planes * PLANE);
-    for plane in 0..planes {
+    planes.clear();
+    for plane in 0..if per_move { 8 } else { 2 } {
         let length = if per_move { usize::from(is_diagonal(plane)) } else { plane };
         for y in 0..RING_SIDE {
-            let mut row: [u32; RING_SIDE] = match window.only_steps {
-                Some(steps) => [steps[length]; RING_SIDE],
-                None => from_fn(|x| window.steps[length][y][x]),
-            };
-            if window.has_penalties {
-                row = from_fn(|x| units::add(row[x], window.penalties[y][x]));
+            let mut row = [0; RING_SIDE];
+            for x in 0..RING_SIDE {
+                let step =
+                    window.only_steps.map_or(window.steps[length][y][x], |steps| steps[length]);
+                row[x] = if window.has_penalties {
+                    units::add(step, window.penalties[y][x])
+                } else {
+                    step
+                };
             }
-            costs.planes.extend_from_slice(&row);
+            planes.extend_from_slice(&row);
         }
     }
     if per_move {
-        add_thick_structures(window, rules, enters, &mut costs.planes);
+        add_thick_structures(window, rules, enters, planes);
     } else {
-        add_thin_structures(window, enters, &mut costs.planes);
+        add_thin_structures(window, enters, planes);
     }
 
     costs.kind = Kind::Weighted;
@@ -250,24 +303,47 @@ fn weigh_moves(
         let (dx, dy) = if rules.flow == Flow::Inward { OFFSETS[direction] } else { (0, 0) };
         (plane * PLANE + (1 + dy) as usize * RING_SIDE + (1 + dx) as usize) as u16
     });
-    costs.dearest = costs.planes.iter().copied().fold(0, u32::max);
+    costs.prices.reserve_exact(planes.len() + 8 * SIDE);
+    costs.prices.resize(planes.len() + 8 * SIDE, 0);
+    let (narrow, columns) = costs.prices.split_at_mut(planes.len());
+    let (mut dearest, mut typical) = (0, 0);
+    for (narrow, &price) in narrow.iter_mut().zip(planes.iter()) {
+        (*narrow, dearest) = (price.min(u16::MAX.into()) as u16, price.max(dearest));
+    }
     // A few dear cells are walked round, so they count for little in the typical price.
-    let typical =
-        costs.planes[..PLANE].iter().map(|&price| price.min(u16::MAX.into())).sum::<u32>();
-    costs.steps = [typical / PLANE as u32; 2];
+    for &price in &narrow[..PLANE] {
+        typical += u32::from(price);
+    }
+    (costs.dearest, costs.steps) = (dearest, [typical / PLANE as u32; 2]);
+    for ((column, (dx, _)), start) in columns.chunks_exact_mut(SIDE).zip(OFFSETS).zip(costs.starts)
+    {
+        if dx != 0 {
+            let cells = &narrow[usize::from(start) + if dx > 0 { SIDE - 1 } else { 0 }..]
+                [..=(SIDE - 1) * RING_SIDE];
+            (0..SIDE).for_each(|y| column[y] = cells[y * RING_SIDE]);
+        }
+    }
+    if costs.dearest >= NARROW_PRICES {
+        costs.wide_prices.clone_from(planes);
+    }
 }
 
+#[inline(always)]
 fn add_thin_structures(window: &Window, enters: &mut [RingBits; 8], planes: &mut [u32]) {
     let mut built = [0; RING_SIDE];
+    let mut entries = [0; PLANE];
     for cell in &window.built {
         let (x, y) = (usize::from(cell.x), usize::from(cell.y));
         built[y] |= 1 << x;
-        for plane in planes.chunks_exact_mut(PLANE) {
-            plane[y * RING_SIDE + x] = units::add(plane[y * RING_SIDE + x], cell.cost);
+        entries[y * RING_SIDE + x] = cell.cost;
+    }
+    for plane in planes.chunks_exact_mut(PLANE) {
+        for (price, &entry) in plane.iter_mut().zip(&entries) {
+            *price = units::add(*price, entry);
         }
     }
     for side in [EAST, WEST, SOUTH, NORTH] {
-        enters[side] = from_fn(|y| row_toward(&built, y, side));
+        (0..RING_SIDE).for_each(|y| enters[side][y] = row_toward(&built, y, side));
     }
 }
 
@@ -314,30 +390,43 @@ fn row_toward(bits: &RingBits, y: usize, direction: usize) -> u32 {
     bits.get(y.wrapping_add_signed(dy as isize)).map_or(0, |row| row << 1 >> (1 + dx))
 }
 
-/// Transposes eight squares of bits at once, by swapping ever smaller blocks.
+/// Transposes eight squares of bits at once, by swapping ever smaller blocks. A word is four rows.
 fn transposed(squares: &[TileBits; 8]) -> [TileBits; 8] {
-    let mut rows = [[0; 8]; SIDE];
-    for (square, bits) in squares.iter().enumerate() {
-        rows.iter_mut().zip(bits).for_each(|(row, &bits)| row[square] = bits);
+    let mut words: [[u64; 4]; 8] = bytemuck::cast(*squares);
+    words.as_flattened_mut().iter_mut().for_each(|word| *word = in_row_order(*word));
+    for square in &mut words {
+        let [a, b, c, d] = *square;
+        let ([a, c], [b, d]) = (swap_between::<8>(a, c, 0x00ff), swap_between::<8>(b, d, 0x00ff));
+        let ([a, b], [c, d]) = (swap_between::<4>(a, b, 0x0f0f), swap_between::<4>(c, d, 0x0f0f));
+        *square = [a, b, c, d];
     }
-    swap_blocks::<8>(&mut rows, 0x00ff);
-    swap_blocks::<4>(&mut rows, 0x0f0f);
-    swap_blocks::<2>(&mut rows, 0x3333);
-    swap_blocks::<1>(&mut rows, 0x5555);
-    let mut squares = [[0; SIDE]; 8];
-    for (square, bits) in squares.iter_mut().enumerate() {
-        bits.iter_mut().zip(&rows).for_each(|(bits, row)| *bits = row[square]);
+    for word in words.as_flattened_mut() {
+        *word = swap_within::<15>(swap_within::<30>(*word, 0xcccc_cccc), 0xaaaa_0000_aaaa);
+        *word = in_row_order(*word);
     }
-    squares
+    bytemuck::cast(words)
 }
 
+/// Swaps the high columns of the upper rows with the `low_columns` of the lower ones.
 #[inline(always)]
-fn swap_blocks<const SIZE: usize>(rows: &mut [[u16; 8]; SIDE], low_columns: u16) {
-    for pair in rows.chunks_exact_mut(2 * SIZE) {
-        let (upper, lower) = pair.split_at_mut(SIZE);
-        for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
-            let swap = (*upper >> SIZE ^ *lower) & low_columns;
-            (*upper, *lower) = (*upper ^ swap << SIZE, *lower ^ swap);
-        }
+fn swap_between<const SIZE: u32>(upper: u64, lower: u64, low_columns: u64) -> [u64; 2] {
+    let swap = (upper >> SIZE ^ lower) & (low_columns * 0x0001_0001_0001_0001);
+    [upper ^ swap << SIZE, lower ^ swap]
+}
+
+/// Swaps some bits with those that lie `APART` places higher.
+#[inline(always)]
+fn swap_within<const APART: u32>(word: u64, bits: u64) -> u64 {
+    let swap = (word >> APART ^ word) & bits;
+    word ^ swap ^ swap << APART
+}
+
+/// Puts the first of a word's four rows in its lowest bits, or back again.
+#[inline(always)]
+fn in_row_order(word: u64) -> u64 {
+    if cfg!(target_endian = "little") {
+        word
+    } else {
+        swap_within::<16>(word.rotate_left(32), 0xffff_0000_ffff)
     }
 }

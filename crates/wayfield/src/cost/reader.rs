@@ -115,6 +115,7 @@ impl Drop for TileReader<'_> {
 }
 
 /// The cells of `area` in the tile at `pos` and in its neighbours.
+#[inline]
 pub(crate) fn within(area: Rect, pos: TilePos) -> Covered {
     let around = pos.rect().grown(SIDE as u32);
     if area.intersection(around) == Some(around) {

@@ -5,7 +5,7 @@
 
 use super::window::Steps;
 use crate::geometry::direction::is_diagonal;
-use crate::geometry::tile::{SIDE, TileBits, has_bit};
+use crate::geometry::tile::{AREA, SIDE, TileBits, has_bit};
 use crate::simd::prefetch;
 use crate::units::NEVER;
 use std::ops::Deref;
@@ -44,14 +44,23 @@ impl Allowed {
     pub const NONE: Self = Self { by_row: [[0; SIDE]; 8], by_column: [[0; SIDE]; 8] };
 }
 
+/// Prices below this are held in 16 bits, with the top one clear.
+pub(super) const NARROW_PRICES: u32 = 1 << 15;
+
 /// The weights of a tile's cells, with gaps between the rows.
 #[derive(Clone, Copy)]
-pub(crate) struct Plane<'a>(&'a [u32; (SIDE - 1) * RING_SIDE + SIDE]);
+pub(crate) struct Plane<'a, T>(&'a [T; (SIDE - 1) * RING_SIDE + SIDE]);
 
-impl<'a> Plane<'a> {
+impl<'a, T> Plane<'a, T> {
     #[inline(always)]
-    pub fn row(self, y: usize) -> &'a [u32; SIDE] {
-        self.0[y % SIDE * RING_SIDE..].first_chunk().unwrap_or(&[NEVER; SIDE])
+    fn of(prices: &'a [T], start: u16) -> Option<Self> {
+        prices.get(start.into()..)?.first_chunk().map(Self)
+    }
+
+    #[inline(always)]
+    pub fn row(self, y: usize) -> &'a [T; SIDE] {
+        let start = y % SIDE * RING_SIDE;
+        self.0[start..start + SIDE].try_into().expect("it has that length")
     }
 }
 
@@ -66,10 +75,14 @@ pub(crate) struct TileCosts {
     pub steps: [u32; 2],
     /// The dearest move.
     pub dearest: u32,
-    /// Two planes (straight, diagonal) if a price depends on the cell entered alone, else eight.
-    pub(super) planes: Vec<u32>,
-    /// For each direction, where the first cell's weight is in `planes`.
+    /// For each direction, where the first cell's weight is among the prices.
     pub(super) starts: [u16; 8],
+    /// Two planes (straight, diagonal) if a price depends on the cell entered alone, else eight. Each
+    /// is cut to the highest that fits. After them come the [columns](TileCosts::column).
+    /// In a tile of corridors, each cell's [ways](TileCosts::ways) instead.
+    pub(super) prices: Vec<u16>,
+    /// The planes in full; empty unless a price is too high for the others.
+    pub(super) wide_prices: Vec<u32>,
     pub(super) allowed: Allowed,
     pub standable: TileBits,
     /// Cells that only avoided terrain keeps from being standable.
@@ -84,7 +97,8 @@ impl TileCosts {
         is_corridors: false,
         steps: [0; 2],
         dearest: 0,
-        planes: Vec::new(),
+        prices: Vec::new(),
+        wide_prices: Vec::new(),
         starts: [0; 8],
         allowed: Allowed::NONE,
         standable: [0; SIDE],
@@ -97,12 +111,39 @@ impl TileCosts {
         &self.allowed
     }
 
-    /// In a weighted tile, what its cells pay to draw from `direction`, where that is allowed.
+    /// In a weighted tile, what its cells pay to draw from `direction`, where that is allowed. A price
+    /// that does not fit is cut to the highest that does.
     #[inline(always)]
-    pub fn plane(&self, direction: usize) -> Plane<'_> {
-        let weights =
-            self.planes.get(self.starts[direction].into()..).and_then(<[u32]>::first_chunk);
-        Plane(weights.unwrap_or(&[NEVER; _]))
+    pub fn plane(&self, direction: usize) -> Plane<'_, u16> {
+        Plane::of(&self.prices, self.starts[direction]).unwrap_or(Plane(&[u16::MAX; _]))
+    }
+
+    /// The same in full. `None` if no price needs more than 15 bits.
+    #[inline(always)]
+    pub fn wide_plane(&self, direction: usize) -> Option<Plane<'_, u32>> {
+        Plane::of(&self.wide_prices, self.starts[direction])
+    }
+
+    /// The part of a [plane](TileCosts::plane) along the side that a direction with a part across
+    /// points to.
+    #[inline(always)]
+    pub fn column(&self, direction: usize) -> &[u16; SIDE] {
+        let columns = self.prices.last_chunk::<{ 8 * SIDE }>().unwrap_or(&[u16::MAX; _]);
+        &columns.as_chunks().0[direction]
+    }
+
+    /// In a tile of corridors, a bit for each straight direction that each cell may draw from.
+    #[inline(always)]
+    pub fn ways(&self) -> &[u16; AREA] {
+        self.prices.first_chunk().unwrap_or(&[0; _])
+    }
+
+    /// In a weighted tile, what one cell pays to draw from `direction` if it may.
+    #[inline(always)]
+    pub fn price(&self, direction: usize, index: usize) -> u32 {
+        let (y, x) = (index / SIDE, index % SIDE);
+        let narrow = || self.plane(direction).row(y)[x].into();
+        self.wide_plane(direction).map_or_else(narrow, |plane| plane.row(y)[x])
     }
 
     /// What one cell pays to draw from `direction`; [`NEVER`] if it may not.
@@ -111,7 +152,7 @@ impl TileCosts {
         if !has_bit(&self.allowed().by_row[direction], index) {
             NEVER
         } else if self.kind == Kind::Weighted {
-            self.plane(direction).row(index / SIDE)[index % SIDE]
+            self.price(direction, index)
         } else {
             self.steps[usize::from(is_diagonal(direction))]
         }
@@ -119,9 +160,10 @@ impl TileCosts {
 
     #[inline(always)]
     pub fn prefetch(&self) {
-        if self.kind != Kind::Open {
-            prefetch(&self.allowed);
-            self.planes.iter().step_by(16).for_each(prefetch);
+        prefetch(&self.allowed);
+        if self.kind == Kind::Weighted {
+            self.prices.first_chunk::<{ 2 * PLANE + 8 * SIDE }>().into_iter().for_each(prefetch);
+            self.wide_prices.first_chunk::<{ 2 * PLANE }>().into_iter().for_each(prefetch);
         }
     }
 }
@@ -131,7 +173,7 @@ impl PartialEq for TileCosts {
         (self.kind, self.steps, self.starts) == (other.kind, other.steps, other.starts)
             && (&self.standable, &self.avoided) == (&other.standable, &other.avoided)
             && self.allowed().by_row == other.allowed().by_row
-            && self.planes == other.planes
+            && (&self.prices, &self.wide_prices) == (&other.prices, &other.wide_prices)
     }
 }
 
@@ -143,7 +185,14 @@ impl SharedTile {
     /// Its memory. Open tiles of one price are all one value, which is not counted.
     pub fn bytes(&self) -> usize {
         let own = self.0.as_deref().filter(|tile| tile.kind != Kind::Open);
-        own.map_or(0, |tile| size_of_val(tile) + tile.planes.capacity() * size_of::<u32>())
+        own.map_or(0, |tile| {
+            size_of_val(tile) + 2 * tile.prices.capacity() + 4 * tile.wide_prices.capacity()
+        })
+    }
+
+    /// Its memory, unless the grid or another reader holds it too.
+    pub fn unshared_bytes(&self) -> usize {
+        if self.is_unshared() { self.bytes() } else { 0 }
     }
 
     /// Whether it has memory that nobody else holds.

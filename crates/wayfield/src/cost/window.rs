@@ -5,7 +5,7 @@ use super::tile_costs::{RING_SIDE, TileCosts};
 use super::{Flow, Profile};
 use crate::geometry::Rect;
 use crate::geometry::tile::{AREA, SIDE, TileBits, TilePos};
-use crate::grid::{Grid, GridTile, Palette, Terrain, VACANT};
+use crate::grid::{Grid, GridTile, Terrain, VACANT};
 use crate::limits::MAX_AGENT_SIZE;
 use crate::units::{self, NEVER};
 use std::ops::Range;
@@ -54,6 +54,17 @@ impl Rules {
     #[inline]
     pub fn size(&self) -> u32 {
         self.profile.footprint(Default::default()).width()
+    }
+
+    /// Whether a tile is all wall to the agent, by its terrain alone.
+    #[inline]
+    pub(super) fn is_all_wall(&self, grid: &Grid, pos: TilePos) -> bool {
+        let only =
+            grid.tile(pos).map_or(Some(grid.background()), |tile| match tile.palette.kinds()? {
+                [(kind, _)] => Some(*kind),
+                _ => None,
+            });
+        only.is_some_and(|kind| self.steps(kind) == WALL)
     }
 
     /// The positions whose moves may change when the cells of `area` do.
@@ -165,10 +176,7 @@ impl Window {
         self.side = RING_SIDE + size - 1;
         self.built.clear();
         (self.has_thick, self.has_penalties) = (size > 1, false);
-        let mut tiles = [[None; 3]; 3];
-        for (tile, place) in tiles.as_flattened_mut().iter_mut().zip(0..) {
-            *tile = grid.tile(pos.offset(place % 3 - 1, place / 3 - 1));
-        }
+        let tiles = grid.tiles_around(pos);
         self.only_steps = match known {
             Some(known) => known.only_terrain_steps,
             None => self.read_one_price(&tiles, grid.background(), rules, covered),
@@ -178,8 +186,12 @@ impl Window {
             self.wall_off_all_but(covered);
         }
 
+        let has_structures =
+            tiles.as_flattened().iter().flatten().any(|tile| tile.structures.is_some());
+        let has_more =
+            self.only_steps.is_none() || has_structures || !rules.profile.layers().is_empty();
         let spans = spans(self.side);
-        for (down, tiles) in spans.iter().zip(tiles) {
+        for (down, tiles) in spans.iter().zip(tiles).filter(|_| has_more) {
             for (across, tile) in spans.iter().zip(tiles) {
                 if self.only_steps.is_none() {
                     let background = [grid.background(); AREA];
@@ -215,36 +227,33 @@ impl Window {
         rules: &Rules,
         covered: &Covered,
     ) -> Option<Steps> {
-        let (background, spans) = (Palette::all(background), spans(self.side));
-        let (mut clear, mut avoided, mut any_avoided, mut price) =
-            (*covered, Covered::default(), false, None);
+        let (spans, plain) = (spans(self.side), [(background, [!0; SIDE])]);
+        let (mut clear, mut avoided, mut price) = (*covered, None::<Covered>, None);
         for (y, down) in spans.iter().enumerate() {
             for (x, across) in spans.iter().enumerate() {
                 for (kind, cells) in
-                    tiles[y][x].map_or(&background, |tile| &tile.palette).kinds()?
+                    tiles[y][x].map_or(Some(&plain[..]), |tile| tile.palette.kinds())?
                 {
                     match rules.steps(*kind) {
-                        WALL => clear[y][x]
-                            .iter_mut()
-                            .zip(cells)
-                            .for_each(|(row, walls)| *row &= !walls),
-                        AVOIDED => {
-                            avoided[y][x]
-                                .iter_mut()
-                                .zip(cells)
-                                .for_each(|(row, cells)| *row |= cells);
-                            any_avoided = true;
+                        steps if price == Some(steps) => {}
+                        WALL => {
+                            clear[y][x] =
+                                combined(clear[y][x], *cells, |clear, walls| clear & !walls)
                         }
-                        steps if price == Some(steps) || !is_in_window(cells, down, across) => {}
+                        AVOIDED => {
+                            let own = &mut avoided.get_or_insert_default()[y][x];
+                            *own = combined(*own, *cells, |known, cells| known | cells);
+                        }
+                        _ if !is_in_window(cells, down, across) => {}
                         steps => price.replace(steps).is_none().then_some(())?,
                     }
                 }
             }
         }
         self.wall_off_all_but(&clear);
-        self.avoided.fill(0);
-        if any_avoided {
-            join(&avoided, &mut self.avoided[..self.side]);
+        self.avoided[..self.side].fill(0);
+        if let Some(avoided) = &avoided {
+            join(avoided, &mut self.avoided[..self.side]);
         }
         Some(price.unwrap_or(WALL))
     }
@@ -283,8 +292,9 @@ impl Window {
         across: &Span,
     ) {
         for_each_run(down, across, structures, |y, xs, run| {
-            for (x, &index) in xs.zip(run).filter(|&(_, &index)| index != VACANT) {
-                let Some((_, structure)) = grid.structure_by_index(index) else { continue };
+            for (x, &index) in xs.zip(run) {
+                let found = (index != VACANT).then(|| grid.structure_by_index(index));
+                let Some((_, structure)) = found.flatten() else { continue };
                 match profile.entry_units(structure) {
                     None => {}
                     Some(NEVER) => self.walls[y] |= 1 << x,
@@ -338,12 +348,31 @@ impl Window {
 /// Lays the bits of nine tiles side by side, as the window's rows.
 #[inline]
 fn join(tiles: &Covered, rows: &mut [u64]) {
-    for (y, row) in rows.iter_mut().enumerate() {
-        let (tiles, y) = (&tiles[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
-        let [west, middle, east] = [tiles[0][y], tiles[1][y], tiles[2][y]];
-        *row =
-            u64::from(west) >> (SIDE - 1) | u64::from(middle) << 1 | u64::from(east) << (SIDE + 1);
+    let joined = |[west, middle, east]: &[TileBits; 3], y: usize| {
+        u64::from(west[y]) >> (SIDE - 1)
+            | u64::from(middle[y]) << 1
+            | u64::from(east[y]) << (SIDE + 1)
+    };
+    let Some(([above, own @ ..], below)) = rows.split_first_chunk_mut::<{ SIDE + 1 }>() else {
+        return;
+    };
+    *above = joined(&tiles[0], SIDE - 1);
+    for y in 0..SIDE {
+        own[y] = joined(&tiles[1], y);
     }
+    below.iter_mut().zip(0..SIDE).for_each(|(row, y)| *row = joined(&tiles[2], y));
+}
+
+#[inline(always)]
+pub(super) fn combined(
+    mut a: TileBits,
+    b: TileBits,
+    combine: impl Fn(u16, u16) -> u16,
+) -> TileBits {
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = combine(*a, b);
+    }
+    a
 }
 
 fn is_in_window(cells: &TileBits, down: &Span, across: &Span) -> bool {

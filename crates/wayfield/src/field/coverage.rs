@@ -91,7 +91,7 @@ impl Coverage {
     }
 }
 
-fn goal_trees(Inputs { grid, request }: Inputs<'_>) -> impl Iterator<Item = &Tree> {
+pub(super) fn goal_trees(Inputs { grid, request }: Inputs<'_>) -> impl Iterator<Item = &Tree> {
     grid.trees(request.target_tags()).map(|(_, tree)| tree).chain([&request.goal_tree])
 }
 

@@ -18,7 +18,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub struct Memory {
     /// Costs, steps and the index over them.
     pub answer: usize,
-    /// The moves, goals and links as prepared for the solver.
+    /// The moves, goals and links as prepared for the solver, without the moves that the
+    /// [grid](crate::Grid::prepared_bytes) keeps for all its readers.
     pub prepared: usize,
 }
 

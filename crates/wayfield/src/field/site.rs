@@ -92,7 +92,7 @@ impl Site {
 
     pub fn heap_bytes(&self) -> usize {
         let seeds = self.seeds.as_deref().map_or(0, |s| size_of_val(s) + size_of_val(&s.goals[..]));
-        self.costs.bytes() + seeds + size_of_val(self.draws()) + size_of_val(self.feeds())
+        self.costs.unshared_bytes() + seeds + size_of_val(self.draws()) + size_of_val(self.feeds())
     }
 }
 

@@ -5,7 +5,7 @@ use super::index::Index;
 use super::request::Inputs;
 use super::site::{NO_SLOT, Site, Slot};
 use crate::geometry::direction::{OFFSETS, opposite};
-use crate::geometry::tile::{TileBits, TilePos, index_in_tile};
+use crate::geometry::tile::{TileBits, TilePos, Tiles, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Seen;
 use crate::kernel::{CostTile, Improved, MoveTile, NO_COSTS, Ring};
@@ -95,6 +95,8 @@ pub(super) struct State {
     pub reached: bool,
     /// Whether the costs that fell lie all over the tile, and not at a few entrances.
     pub is_all_new: bool,
+    /// Whether it has not been settled since it was reached.
+    pub is_new: bool,
     /// What the running update has yet to do here; 0 between updates.
     pub marks: u8,
 }
@@ -107,6 +109,7 @@ impl Default for State {
             key: NEVER,
             reached: false,
             is_all_new: false,
+            is_new: false,
             marks: 0,
         }
     }
@@ -120,20 +123,20 @@ impl State {
 
     #[inline(always)]
     pub fn costs_mut(&mut self) -> &mut CostTile {
-        let tile = self.tile.get_or_insert_with(new_tile);
-        if !std::mem::replace(&mut self.reached, true) {
-            for row in &mut tile.0 {
-                *row = [NEVER; _];
-            }
+        if !self.reached {
+            (self.reached, self.is_new) = (true, true);
+            self.tile.iter_mut().for_each(|tile| tile.clear());
         }
-        tile
+        self.tile.get_or_insert_with(new_tile)
     }
 
     /// The costs, for one who will write them all.
     #[cfg(feature = "gpu")]
     pub fn overwrite(&mut self) -> &mut CostTile {
-        self.reached = true;
-        self.tile.get_or_insert_with(new_tile)
+        (self.reached, self.is_new) = (true, false);
+        let tile = self.tile.get_or_insert_with(new_tile);
+        tile.forget_columns();
+        tile
     }
 
     #[inline(always)]
@@ -145,10 +148,6 @@ impl State {
 
     pub fn has_memory(&self) -> bool {
         self.tile.is_some()
-    }
-
-    pub fn allocate(&mut self) {
-        self.tile.get_or_insert_with(new_tile);
     }
 
     /// Leaves the tile with no costs, and out of the queue.
@@ -163,7 +162,7 @@ impl State {
         self.marks = 0;
         if source.reached {
             self.tile.clone_from(&source.tile);
-            self.reached = true;
+            (self.reached, self.is_new) = (true, false);
         }
     }
 
@@ -172,7 +171,7 @@ impl State {
     }
 }
 
-#[cold]
+#[inline(never)]
 fn new_tile() -> Box<CostTile> {
     Box::new(NO_COSTS.clone())
 }
@@ -243,6 +242,29 @@ impl Solution {
         let site = &mut self.sites[slot as usize];
         (site.pos, site.around) = (pos, around);
         self.introduce(around, slot);
+        slot
+    }
+
+    /// Like [`Solution::open_slot`], where all the tiles that touch `area` are opened row by row from
+    /// slot 0, to cover it. Their neighbours' slots are then known before they open.
+    #[inline]
+    pub fn open_next_slot(&mut self, area: Rect, pos: TilePos) -> Slot {
+        let (tiles, slot) = (Tiles::touching(area).span(), self.sites.len() as Slot);
+        let (x, y) = (pos.x.abs_diff(tiles.origin().x), pos.y.abs_diff(tiles.origin().y));
+        let mut site = Site { pos, ..Site::default() };
+        for (neighbor, (dx, dy)) in site.around.iter_mut().zip(OFFSETS) {
+            let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            *neighbor = if x < tiles.width() && y < tiles.height() {
+                y * tiles.width() + x
+            } else {
+                NO_SLOT
+            };
+        }
+        pos.mark(area, &mut site.covered);
+        self.index.set(pos, Some(slot));
+        self.sites.push(site);
+        self.states.push(State::default());
+        self.moves.push(MoveTile::default());
         slot
     }
 

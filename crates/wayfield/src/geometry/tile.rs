@@ -40,12 +40,15 @@ impl TilePos {
     }
 
     /// Sets the bits of this tile's cells that lie in `area`.
+    #[inline]
     pub fn mark(self, area: Rect, bits: &mut TileBits) {
         let Some(part) = area.intersection(self.rect()) else { return };
         let first = index_in_tile(part.origin());
         let columns = (u16::MAX >> (SIDE as u32 - part.width())) << (first % SIDE);
-        for row in bits.iter_mut().skip(first / SIDE).take(part.height() as usize) {
-            *row |= columns;
+        // Over all rows, which vectorises.
+        for (y, row) in (0u16..).zip(bits) {
+            let is_inside = y.wrapping_sub((first / SIDE) as u16) < part.height() as u16;
+            *row |= if is_inside { columns } else { 0 };
         }
     }
 }

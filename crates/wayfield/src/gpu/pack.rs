@@ -93,19 +93,27 @@ fn pack_planes(tile: &Tile<'_>, body: &mut Vec<u32>) -> [u32; 8] {
         plane + (1 + dy) as usize * RING + (1 + dx) as usize
     });
     body.resize(base + 2 * PLANE, 0);
-    rows(tile.costs, shared).for_each(|(at, row)| body[at..][..SIDE].copy_from_slice(row));
-    if rows(tile.costs, shared).all(|(at, row)| body[at..][..SIDE] == *row) {
+    rows(tile.costs, shared).for_each(|(at, row)| body[at..][..SIDE].copy_from_slice(&row));
+    if rows(tile.costs, shared).all(|(at, row)| body[at..][..SIDE] == row) {
         return shared.map(|start| start as u32);
     }
     let apart = std::array::from_fn(|direction| base + direction * SIDE * RING);
     body.resize(base + 8 * SIDE * RING, 0);
-    rows(tile.costs, apart).for_each(|(at, row)| body[at..][..SIDE].copy_from_slice(row));
+    rows(tile.costs, apart).for_each(|(at, row)| body[at..][..SIDE].copy_from_slice(&row));
     apart.map(|start| start as u32)
 }
 
 /// Every row of weights, with its place in the body.
-fn rows(costs: &TileCosts, starts: [usize; 8]) -> impl Iterator<Item = (usize, &[u32; SIDE])> {
+fn rows(
+    costs: &TileCosts,
+    starts: [usize; 8],
+) -> impl Iterator<Item = (usize, [u32; SIDE])> + use<'_> {
     (0..8).flat_map(move |direction| {
-        (0..SIDE).map(move |y| (starts[direction] + y * RING, costs.plane(direction).row(y)))
+        (0..SIDE).map(move |y| {
+            (
+                starts[direction] + y * RING,
+                std::array::from_fn(|x| costs.price(direction, y * SIDE + x)),
+            )
+        })
     })
 }

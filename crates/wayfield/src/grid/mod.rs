@@ -147,6 +147,12 @@ impl Grid {
         self.tiles.get(pos)
     }
 
+    /// The tile at `pos` and its neighbours, by `[dy + 1][dx + 1]`.
+    #[inline]
+    pub(crate) fn tiles_around(&self, pos: TilePos) -> [[Option<&GridTile>; 3]; 3] {
+        self.tiles.around(pos)
+    }
+
     /// The state of the map, layers apart.
     pub(crate) fn revision(&self) -> Revision {
         self.journal.revision()

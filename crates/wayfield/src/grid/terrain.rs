@@ -65,8 +65,13 @@ impl Grid {
                 }
             }
             if new != old {
-                self.count_terrain(&old, &new);
-                self.edit_tile(pos, |tile| (tile.terrain, tile.palette) = (new, Palette::of(&new)));
+                let palette = Palette::of(&new);
+                let before = self
+                    .tile(pos)
+                    .map_or(Palette::all(self.background), |tile| tile.palette.clone());
+                self.count_terrain((&palette, &new), 1);
+                self.count_terrain((&before, &old), -1);
+                self.edit_tile(pos, |tile| (tile.terrain, tile.palette) = (new, palette));
             }
         }
         Ok(())
@@ -78,14 +83,22 @@ impl Grid {
         counted.map(|(kind, _)| Terrain::new(kind)).chain([self.background])
     }
 
-    fn count_terrain(&mut self, old: &[Terrain; AREA], new: &[Terrain; AREA]) {
+    fn count_terrain(&mut self, (palette, cells): (&Palette, &[Terrain; AREA]), sign: i64) {
         let counts = Arc::make_mut(&mut self.terrain_counts);
-        for (cells, sign) in [(new, 1), (old, -1)] {
-            for run in cells.chunk_by(|a, b| a == b).filter(|run| run[0] != self.background) {
-                let kind = usize::from(run[0].kind());
+        let mut count = |kind: Terrain, cells: u32| {
+            if kind != self.background {
+                let kind = usize::from(kind.kind());
                 counts.resize(counts.len().max(kind + 1), 0);
-                counts[kind] = counts[kind].wrapping_add_signed(sign * run.len() as i64);
+                counts[kind] = counts[kind].wrapping_add_signed(sign * i64::from(cells));
             }
+        };
+        match palette.kinds() {
+            Some(kinds) => {
+                kinds.iter().for_each(|(kind, rows)| {
+                    count(*kind, rows.iter().map(|row| row.count_ones()).sum())
+                });
+            }
+            None => cells.iter().for_each(|&kind| count(kind, 1)),
         }
     }
 }

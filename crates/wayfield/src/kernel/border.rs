@@ -13,14 +13,31 @@ use crate::units::NEVER;
 pub(crate) struct Improved {
     pub lowest: u32,
     pub highest: u32,
+    /// Where they may lie, beside the first and the last row.
+    pub places: u8,
 }
 
 impl Improved {
-    pub const NONE: Self = Self { lowest: NEVER, highest: 0 };
+    pub const NONE: Self = Self { lowest: NEVER, highest: 0, places: 0 };
+    /// In any other row.
+    pub const INSIDE: u8 = 1;
+    /// Among the offers that wait for the outer columns.
+    pub const IN_COLUMNS: u8 = 2;
 
     #[inline(always)]
     pub fn at(cost: u32) -> Self {
-        Self { lowest: cost, highest: cost }
+        Self { lowest: cost, highest: cost, places: Self::INSIDE }
+    }
+
+    #[inline(always)]
+    pub fn at_cell(cost: u32, index: usize) -> Self {
+        let is_inside = (SIDE..AREA - SIDE).contains(&index);
+        Self { places: u8::from(is_inside) * Self::INSIDE, ..Self::at(cost) }
+    }
+
+    #[inline(always)]
+    pub fn may_lie(self, places: u8) -> bool {
+        self.places & places != 0
     }
 
     #[inline(always)]
@@ -30,7 +47,11 @@ impl Improved {
 
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
-        Self { lowest: self.lowest.min(other.lowest), highest: self.highest.max(other.highest) }
+        Self {
+            lowest: self.lowest.min(other.lowest),
+            highest: self.highest.max(other.highest),
+            places: self.places | other.places,
+        }
     }
 }
 
@@ -69,6 +90,12 @@ pub(crate) fn edge<S: Simd>(tile: &CostTile, side: usize) -> S::Wide {
     Row::load(&column)
 }
 
+/// The costs along one side with the offers that wait there, or higher ones.
+#[inline(always)]
+pub(crate) fn border(tile: &CostTile, side: usize) -> &[u32; SIDE] {
+    if is_column(side) { &tile.1[side % 2] } else { &tile.0[line_number(side)] }
+}
+
 /// What the cells along `side` could draw from the neighbour's cells `beyond` it.
 #[inline(always)]
 pub(crate) fn offers<S: Simd>(
@@ -79,10 +106,12 @@ pub(crate) fn offers<S: Simd>(
 ) -> S::Wide {
     let [before, after] = diagonals_beside(side);
     let never = S::Wide::splat(NEVER);
-    let best = beyond
-        .saturating_add(edge_weights::<S>(costs, side, side))
-        .min(beyond.west(never).saturating_add(edge_weights::<S>(costs, side, before)))
-        .min(beyond.east(never).saturating_add(edge_weights::<S>(costs, side, after)));
+    let mut best = never;
+    for (direction, sources) in
+        [(side, beyond), (before, beyond.west(never)), (after, beyond.east(never))]
+    {
+        best = best.min(sources.saturating_add(edge_weights::<S>(costs, side, direction)));
+    }
     capped(best, cap)
 }
 
@@ -109,33 +138,35 @@ fn edge_weights<S: Simd>(costs: &TileCosts, side: usize, direction: usize) -> S:
     if costs.kind != Kind::Weighted {
         return barred.or(step(costs, direction));
     }
-    if !is_column(side) {
-        return barred.or(Row::load(costs.plane(direction).row(number)));
+    let Some(plane) = costs.wide_plane(direction) else {
+        let prices = if is_column(side) {
+            costs.column(direction)
+        } else {
+            costs.plane(direction).row(number)
+        };
+        return barred.or(S::widen(Row::load(prices)));
+    };
+    let mut prices = *plane.row(number);
+    for (y, price) in prices.iter_mut().enumerate().filter(|_| is_column(side)) {
+        *price = plane.row(y)[number];
     }
-    let (mut column, plane) = ([0; SIDE], costs.plane(direction));
-    for (y, weight) in column.iter_mut().enumerate() {
-        *weight = plane.row(y)[number];
-    }
-    barred.or(Row::load(&column))
+    barred.or(Row::load(&prices))
 }
 
 /// Lowers the cells along `side` to the offers that beat them.
 #[inline(always)]
 pub(crate) fn take_offers<S: Simd>(tile: &mut CostTile, side: usize, offers: S::Wide) -> Improved {
-    let old = edge::<S>(tile, side);
+    let stored =
+        if is_column(side) { &mut tile.1[side % 2] } else { &mut tile.0[line_number(side)] };
+    let old = S::Wide::load(stored);
     let new = old.min(offers);
-    if new.xor(old).is_zero() {
+    let kept = new.eq(old);
+    if kept.not().is_zero() {
         return Improved::NONE;
     }
-    if is_column(side) {
-        for (row, cost) in tile.0.iter_mut().zip(new.lanes()) {
-            row[line_number(side)] = cost;
-        }
-    } else {
-        tile.0[line_number(side)] = new.lanes();
-    }
-    let kept = new.eq(old);
-    Improved { lowest: new.or(kept).lowest(), highest: new.and(kept.not()).highest() }
+    *stored = new.lanes();
+    let places = u8::from(is_column(side)) * Improved::IN_COLUMNS;
+    Improved { lowest: new.or(kept).lowest(), highest: new.and(kept.not()).highest(), places }
 }
 
 /// What the border of a tile can draw from all its neighbours.
@@ -172,5 +203,6 @@ impl<S: Simd> Inflow<S> {
             let corner = tile.at_mut(corner_index(SOUTH_EAST + side));
             *corner = self.corners[side].min(*corner);
         }
+        tile.take_in_columns();
     }
 }

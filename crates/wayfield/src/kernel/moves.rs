@@ -1,10 +1,10 @@
 //! Each cell's best move in a settled field, in four bits.
 
-use super::ring::{Ring, at_least, toward, with_low_bit};
+use super::ring::{LowBits, Ring, at_least};
 use super::weights::step;
 use super::{CostTile, NO_COSTS};
 use crate::cost::{Kind, TileCosts};
-use crate::geometry::direction::{EAST, SOUTH_EAST, is_diagonal};
+use crate::geometry::direction::{EAST, OFFSETS, SOUTH_EAST, is_diagonal};
 use crate::geometry::tile::SIDE;
 use crate::simd::{Row, Simd};
 
@@ -36,8 +36,9 @@ pub(crate) fn best_moves<S: Simd>(
     costs: &TileCosts,
     goals: Option<&CostTile>,
     uncapped: bool,
+    scratch: &mut LowBits,
 ) -> MoveTile {
-    best_moves_by::<S>(ring, costs, goals, uncapped, [0, 1, 2, 3, 4, 5, 6, 7])
+    best_moves_by::<S>(ring, costs, goals, uncapped, scratch, [0, 1, 2, 3, 4, 5, 6, 7])
 }
 
 /// Like [`best_moves`], where ties go to the direction that comes first in `order`.
@@ -47,14 +48,17 @@ pub(crate) fn best_moves_by<S: Simd>(
     costs: &TileCosts,
     goals: Option<&CostTile>,
     uncapped: bool,
+    scratch: &mut LowBits,
     order: [usize; 8],
 ) -> MoveTile {
-    let is_simple =
-        uncapped && costs.kind != Kind::Weighted && costs.dearest < u32::from(u16::MAX / 2);
-    let best = if is_simple { by_low_bits::<S>(ring, costs) } else { ring.supports::<S>(costs) };
+    let best = match uncapped {
+        true if fits_low_bits(costs) => by_low_bits::<S>(ring, costs, scratch),
+        true => ring.supports::<S, true>(costs),
+        false => ring.supports::<S, false>(costs),
+    };
     // An agent that can do no better than its own goal stays, and so does one with no cost.
     let stays = match goals {
-        None if is_simple => S::Narrow::splat(0),
+        None if uncapped => S::Narrow::splat(0),
         _ => at_least::<S>(ring.middle, goals.unwrap_or(&NO_COSTS)),
     };
 
@@ -77,23 +81,50 @@ pub(crate) fn best_moves_by<S: Simd>(
     moves
 }
 
-/// In a tile of one price, two cells with a move between them both have a cost or both have none,
-/// and differ by one step at most. So their low 16 bits tell which draws from which.
+/// Two cells with a move between them both have a cost or both have none, and there is a way back of
+/// two moves at most. So what a move loses is at most three times the dearest. If that fits 16 bits, the
+/// costs' low bits tell which draws from which.
 #[inline(always)]
-fn by_low_bits<S: Simd>(ring: &Ring<'_>, costs: &TileCosts) -> [S::Narrow; 8] {
-    let (straight, diagonal) = (step(costs, EAST), step(costs, SOUTH_EAST));
-    let mut best = [S::Narrow::splat(0); 8];
-    let mut rows = [ring.narrow::<S>(SIDE), ring.narrow::<S>(SIDE + 1), [S::Narrow::splat(0); 3]];
-    for y in (0..SIDE).rev() {
-        rows = [ring.narrow::<S>(y), rows[0], rows[1]];
-        let wanted = [rows[1][1].sub(straight), rows[1][1].sub(diagonal)];
+fn fits_low_bits(costs: &TileCosts) -> bool {
+    costs.dearest < u32::from(u16::MAX) / if costs.kind == Kind::Weighted { 3 } else { 2 }
+}
+
+#[inline(always)]
+fn by_low_bits<S: Simd>(ring: &Ring<'_>, costs: &TileCosts, low: &mut LowBits) -> [S::Narrow; 8] {
+    ring.low_bits::<S>(low);
+    let (low, mut best) = (std::hint::black_box(&*low), [S::Narrow::splat(0); 8]);
+    if costs.kind == Kind::Weighted {
         for (direction, cells) in best.iter_mut().enumerate() {
-            let matches = toward(&rows, direction).eq(wanted[usize::from(is_diagonal(direction))]);
-            *cells = with_low_bit(*cells, matches);
+            let (plane, offset) = (costs.plane(direction), OFFSETS[direction]);
+            for y in 0..SIDE {
+                let wanted = low.row::<S::Narrow>(y, (0, 0)).sub(Row::load(plane.row(y)));
+                *cells = with_high_bit(*cells, wanted.eq(low.row(y, offset)));
+            }
+        }
+    } else {
+        let (straight, diagonal) = (step(costs, EAST), step(costs, SOUTH_EAST));
+        for y in 0..SIDE {
+            let own: S::Narrow = low.row(y, (0, 0));
+            let wanted = [own.sub(straight), own.sub(diagonal)];
+            for (direction, cells) in best.iter_mut().enumerate() {
+                let wanted = wanted[usize::from(is_diagonal(direction))];
+                *cells = with_high_bit(*cells, wanted.eq(low.row(y, OFFSETS[direction])));
+            }
         }
     }
     for (cells, allowed) in best.iter_mut().zip(&costs.allowed().by_column) {
         *cells = cells.and(Row::load(allowed));
     }
     best
+}
+
+/// Shifts `bits` down, and a mask in as the highest bit. The lowest must be clear. This is a rounded mean,
+/// which is one instruction.
+#[inline(always)]
+fn with_high_bit<R: Row>(bits: R, mask: R) -> R {
+    let (mut bits, mask) = (bits.lanes::<u16>(), mask.lanes::<u16>());
+    for lane in 0..SIDE {
+        bits[lane] = ((u32::from(bits[lane]) + u32::from(mask[lane]) + 1) >> 1) as u16;
+    }
+    R::load(&bits)
 }

@@ -35,33 +35,54 @@ pub(crate) enum Sides<R> {
 }
 
 /// Lowers the tile's costs until no move within it lowers any more. The tile was in that state but
-/// for the `improved` cells. Costs above `cap` are dropped.
+/// for the `improved` cells. Costs above `cap` are dropped. If it `is_new`, it has no others.
 #[inline(always)]
 pub(crate) fn relax<S: Simd>(
     tile: &mut CostTile,
     costs: &TileCosts,
-    improved: Improved,
+    (improved, is_new): (Improved, bool),
     cap: u32,
     scratch: &mut Scratch<S>,
 ) -> Sides<S::Wide> {
+    let mut is_blank = is_new && !improved.may_lie(Improved::INSIDE);
     let spread = improved.highest - improved.lowest;
-    let likely_span = spread.saturating_add(costs.steps[1].saturating_mul(SIDE as u32));
+    // Costs rise along the border or across the tile, but not at the full rate in both ways at once.
+    let across = costs.steps[1].saturating_mul(SIDE as u32);
+    let likely_span = spread.max(across).saturating_add(spread.min(across) / 2 + 1);
     if likely_span < Narrow::<S>::CEILING
         && let Some(sides) = S::apart(
             #[inline(always)]
-            || relax_as::<Narrow<S>>(tile, costs, improved.lowest, cap, &mut scratch.narrow),
+            || {
+                relax_as::<Narrow<S>>(
+                    tile,
+                    costs,
+                    (improved.lowest, is_blank),
+                    cap,
+                    &mut scratch.narrow,
+                )
+            },
         )
     {
         return sides;
     }
+    is_blank &= likely_span >= Narrow::<S>::CEILING;
     if likely_span < Wide::<S>::CEILING
         && let Some(sides) = S::apart(
             #[inline(always)]
-            || relax_as::<Wide<S>>(tile, costs, improved.lowest, cap, &mut scratch.wide),
+            || {
+                relax_as::<Wide<S>>(
+                    tile,
+                    costs,
+                    (improved.lowest, is_blank),
+                    cap,
+                    &mut scratch.wide,
+                )
+            },
         )
     {
         return sides;
     }
+    tile.take_in_columns();
     relax_cell_by_cell(tile, costs, cap);
     Sides::Costs([
         edge::<S>(tile, EAST),
@@ -72,24 +93,27 @@ pub(crate) fn relax<S: Simd>(
 }
 
 /// `None` if a cost may have run past the ceiling. What it wrote is right then, but not final.
+/// A tile that `is_blank` has costs only along its border.
 #[inline(always)]
 fn relax_as<W: Width>(
     tile: &mut CostTile,
     costs: &TileCosts,
-    base: u32,
+    (base, is_blank): (u32, bool),
     cap: u32,
     weights: &mut [Lines<W>; 8],
 ) -> Option<Sides<W::Wide>> {
-    // Costs below the base are settled. Raised to it, they can neither change nor mislead.
     let bases = W::Wide::splat(base);
-    let mut rows = [W::Row::splat(0); SIDE];
-    for (row, stored) in rows.iter_mut().zip(&tile.0) {
-        // Less a high base, "never" would fall below the ceiling of 31 bits.
-        let costs = W::Wide::load(stored);
-        let never =
-            if W::CEILING > NEVER - HIGHEST { costs.eq(Row::splat(NEVER)) } else { Row::splat(0) };
-        *row = W::clamp(costs.max(bases).sub(bases).or(never));
+    let mut rows = [W::Row::splat(W::CEILING); SIDE];
+    (rows[0], rows[SIDE - 1]) =
+        (as_offsets::<W>(&tile.0[0], bases), as_offsets::<W>(&tile.0[SIDE - 1], bases));
+    if !is_blank {
+        for (row, stored) in rows[1..SIDE - 1].iter_mut().zip(&tile.0[1..]) {
+            *row = as_offsets::<W>(stored, bases);
+        }
     }
+    let (east, west) =
+        (as_offsets::<W>(&tile.1[EAST], bases), as_offsets::<W>(&tile.1[WEST], bases));
+    W::lower_ends(&mut rows, west, east);
 
     let mut columns = settle::<W>(&mut rows, costs, weights);
 
@@ -104,23 +128,19 @@ fn relax_as<W: Width>(
         above_highest = above_highest.max(row.add(Row::splat(1)).and(Row::splat(W::CEILING)));
         *stored = as_costs::<W>(row, bases).min(Row::load(stored)).lanes();
     }
+    for (&column, stored) in columns.iter().zip(&mut tile.1) {
+        *stored = as_costs::<W>(column, bases).min(Row::load(stored)).lanes();
+    }
     let had_room = above_highest.highest().saturating_add(costs.dearest) < W::CEILING;
     if !(had_room || cap - base < W::CEILING || reaches_all::<W>(&rows, costs)) {
         return None;
     }
-    let mut lines = [columns[0], columns[1], rows[SIDE - 1], rows[0]];
+    let lines = [columns[0], columns[1], rows[SIDE - 1], rows[0]];
     let knows_offers = had_room && costs.kind != Kind::Weighted;
-    if knows_offers {
-        lines = [
-            across::<W>(lines[EAST], costs, EAST),
-            across::<W>(lines[WEST], costs, WEST),
-            across::<W>(lines[SOUTH], costs, SOUTH),
-            across::<W>(lines[NORTH], costs, NORTH),
-        ];
-    }
     let mut sides = [bases; 4];
-    for (side, line) in sides.iter_mut().zip(lines) {
-        *side = as_costs::<W>(line, bases);
+    for side in 0..4 {
+        let line = if knows_offers { across::<W>(lines[side], costs, side) } else { lines[side] };
+        sides[side] = as_costs::<W>(line, bases);
     }
     Some(if knows_offers { Sides::Offers(sides) } else { Sides::Costs(sides) })
 }
@@ -139,6 +159,16 @@ fn across<W: Width>(line: W::Row, costs: &TileCosts, side: usize) -> W::Row {
 fn moved<W: Width>(line: W::Row, costs: &TileCosts, side: usize, direction: usize) -> W::Row {
     let (allowed, number) = allowed_along(costs, side, direction);
     W::extend(line, W::bar(step(costs, direction), W::load_bits(allowed), number))
+}
+
+/// Costs below the base are settled. Raised to it, they can neither change nor mislead.
+#[inline(always)]
+fn as_offsets<W: Width>(stored: &[u32; SIDE], bases: W::Wide) -> W::Row {
+    let costs = W::Wide::load(stored);
+    // Less a high base, "never" would fall below the ceiling of 31 bits.
+    let never =
+        if W::CEILING > NEVER - HIGHEST { costs.eq(Row::splat(NEVER)) } else { Row::splat(0) };
+    W::clamp(costs.max(bases).sub(bases).or(never))
 }
 
 #[inline(always)]

@@ -15,6 +15,28 @@ pub(crate) struct Ring<'a> {
 /// Three rows in turn, each as its cells' western neighbours, its cells, and their eastern ones.
 pub(super) type Neighborhood<R> = [[R; 3]; 3];
 
+/// A tile and the ring round it, laid out so that a row's neighbours are a load away, and take no shuffle.
+#[repr(align(64))]
+pub(crate) struct LowBits([[u16; 2 * SIDE]; SIDE + 2]);
+
+impl LowBits {
+    /// Where a row starts in its line of the cache.
+    const FIRST: usize = SIDE / 2;
+
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self([[0; _]; _])
+    }
+
+    /// The neighbours at an offset of the cells in row `y`.
+    #[inline(always)]
+    pub(super) fn row<R: Row>(&self, y: usize, (dx, dy): (i32, i32)) -> R {
+        let line = &self.0[(y % SIDE + 1).wrapping_add_signed(dy.clamp(-1, 1) as isize)];
+        let start = Self::FIRST.wrapping_add_signed(dx.clamp(-1, 1) as isize);
+        Row::load::<u16>(line[start..start + SIDE].try_into().expect("it has that length"))
+    }
+}
+
 impl Ring<'_> {
     /// Row `y` of the 18, with the costs beyond its two ends.
     #[inline(always)]
@@ -38,31 +60,60 @@ impl Ring<'_> {
         with_sides(west, S::Wide::load(row), east)
     }
 
-    /// Only the low 16 bits.
+    /// The low 16 bits of all 18 rows.
     #[inline(always)]
-    pub(super) fn narrow<S: Simd>(&self, y: usize) -> [S::Narrow; 3] {
-        let (west, row, east) = self.row(y);
-        with_sides(west, S::narrow(S::Wide::load(row).and(Row::splat(u16::MAX.into()))), east)
+    pub(super) fn low_bits<S: Simd>(&self, lines: &mut LowBits) {
+        self.row_low_bits::<S>(0, lines);
+        for y in 1..SIDE + 1 {
+            self.row_low_bits::<S>(y, lines);
+        }
+        self.row_low_bits::<S>(SIDE + 1, lines);
+    }
+
+    #[inline(always)]
+    fn row_low_bits<S: Simd>(&self, y: usize, lines: &mut LowBits) {
+        let ((west, row, east), line) = (self.row(y), &mut lines.0[y]);
+        let low = S::narrow(S::Wide::load(row).and(Row::splat(u16::MAX.into())));
+        line[LowBits::FIRST..][..SIDE].copy_from_slice(&low.lanes());
+        (line[LowBits::FIRST - 1], line[LowBits::FIRST + SIDE]) = (west as u16, east as u16);
     }
 
     /// For each direction, the cells that may draw from it and would get their cost or less, as
-    /// bit `y` of lane `x`. Cells with no cost are among them.
+    /// bit `y` of lane `x`. Cells with no cost are among them. If the costs are `SETTLED`, and none is
+    /// near the limit, the test is only for equal ones, and cells with no cost are not among them.
     #[inline(always)]
-    pub(super) fn supports<S: Simd>(&self, costs: &TileCosts) -> [S::Narrow; 8] {
-        let mut around = [[S::Wide::splat(0); 3]; SIDE + 2];
-        for (y, rows) in around.iter_mut().enumerate() {
+    pub(super) fn supports<S: Simd, const SETTLED: bool>(
+        &self,
+        costs: &TileCosts,
+    ) -> [S::Narrow; 8] {
+        let mut around = [self.wide::<S>(0); SIDE + 2];
+        for (y, rows) in around.iter_mut().enumerate().skip(1) {
             *rows = self.wide::<S>(y);
         }
         let mut supports = [S::Narrow::splat(0); 8];
         for (direction, (dx, dy)) in OFFSETS.into_iter().enumerate() {
-            let (plane, step) = (costs.plane(direction), super::weights::step(costs, direction));
+            let (sources, column) = (&around[(1 + dy) as usize..][..SIDE], (1 + dx) as usize % 3);
             let mut cells = S::Wide::splat(0);
-            for y in (0..SIDE).rev() {
-                let weight =
-                    if costs.kind == Kind::Weighted { Row::load(plane.row(y)) } else { step };
-                let source = around[y + (1 + dy) as usize][(1 + dx) as usize];
-                cells =
-                    with_low_bit(cells, source.saturating_add(weight).at_most(around[y + 1][1]));
+            // One loop for each way of holding the weights.
+            macro_rules! rows {
+                ($y:ident => $weight:expr) => {
+                    for $y in (0..SIDE).rev() {
+                        let (source, own) = (sources[$y][column], around[$y + 1][1]);
+                        let gives = match SETTLED {
+                            true => source.add($weight).eq(own),
+                            false => source.saturating_add($weight).at_most(own),
+                        };
+                        cells = with_low_bit(cells, gives);
+                    }
+                };
+            }
+            let (plane, step) = (costs.plane(direction), super::weights::step(costs, direction));
+            match costs.wide_plane(direction) {
+                Some(plane) => rows!(y => Row::load(plane.row(y))),
+                None if costs.kind == Kind::Weighted => {
+                    rows!(y => S::widen(Row::load(plane.row(y))))
+                }
+                None => rows!(y => step),
             }
             supports[direction] =
                 S::narrow(cells).and(Row::load(&costs.allowed().by_column[direction]));

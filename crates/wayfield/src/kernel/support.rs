@@ -20,7 +20,7 @@ pub(crate) fn unsupported<S: Simd>(
 ) -> TileBits {
     // Cells with no cost are at least as high as any goal, so they are exempt too.
     let exempt = at_least::<S>(ring.middle, goals).or(Row::load(kept));
-    let supports = ring.supports::<S>(costs);
+    let supports = ring.supports::<S, false>(costs);
     let mut lost = S::Narrow::splat(0);
     loop {
         let below = Row::load(&lost.lanes::<u16>().map(|column| column >> 1));
@@ -48,6 +48,7 @@ pub(crate) fn erase<S: Simd>(tile: &mut CostTile, lost: &TileBits) -> u32 {
         // Written as a sum, so that it does not compile to a masked store.
         *stored = row.add(row.not().and(kept.not())).lanes();
     }
+    tile.forget_columns();
     lowest.lowest()
 }
 

@@ -4,7 +4,7 @@
 //! sweeps take the vertical and diagonal moves; after a transposition the same takes the horizontal
 //! ones. Two opposite sweeps run side by side, to hide each other's latency.
 
-use super::weights::{Width, fill_plain, fill_weighted, step};
+use super::weights::{Width, allowed_within, fill_plain, step};
 use crate::cost::{Kind, TileCosts};
 use crate::geometry::direction::*;
 use crate::geometry::tile::SIDE;
@@ -29,22 +29,16 @@ pub(super) fn settle<W: Width>(
         }
         Kind::Weighted => {
             for (direction, lines) in weights.iter_mut().enumerate() {
-                fill_weighted::<W>(costs, direction, lines);
-                if direction == EAST || direction == WEST {
-                    Row::transpose(lines);
-                }
+                W::fill_weighted(costs, direction, lines);
             }
             sweep_until_settled(rows, &Weighted::<W>(weights))
         }
         _ => {
-            let allowed = costs.allowed();
-            fill_plain::<W>(&allowed.by_row[WEST], step(costs, WEST), &mut weights[WEST]);
+            let across = W::load_bits(&costs.allowed().by_row[WEST]);
+            fill_plain::<W>(across, step(costs, WEST), &mut weights[WEST]);
             for direction in [NORTH, NORTH_WEST, NORTH_EAST] {
-                fill_plain::<W>(
-                    &allowed.by_column[direction],
-                    step(costs, direction),
-                    &mut weights[direction],
-                );
+                let allowed = allowed_within::<W>(costs, direction);
+                fill_plain::<W>(allowed, step(costs, direction), &mut weights[direction]);
             }
             sweep_until_settled(rows, &Plain::<W>(weights))
         }
@@ -55,12 +49,20 @@ pub(super) fn settle<W: Width>(
 /// nothing, no move of any kind is left.
 #[inline(always)]
 fn sweep_until_settled<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) -> [W::Row; 2] {
-    sweep_vertically(rows, moves);
+    let mut settled = None;
     loop {
-        let columns = sweep_horizontally(rows, moves);
-        if !sweep_vertically(rows, moves) {
-            return columns;
+        let before = *rows;
+        sweep_vertically(rows, moves);
+        if let Some(columns) = settled {
+            let mut changed = W::Row::splat(0);
+            for (row, before) in rows.iter().zip(before) {
+                changed = changed.or(row.xor(before));
+            }
+            if changed.is_zero() {
+                return columns;
+            }
         }
+        settled = Some(sweep_horizontally(rows, moves));
     }
 }
 
@@ -84,8 +86,8 @@ fn either_side<W: Width>(west: W::Row, east: W::Row) -> W::Row {
 
 #[inline(always)]
 fn diagonally<W: Width>(source: W::Row, west_weights: W::Row, east_weights: W::Row) -> W::Row {
-    let beyond = Row::splat(W::CEILING);
-    W::extend(source.west(beyond), west_weights).min(W::extend(source.east(beyond), east_weights))
+    let [west, east] = source.rotated();
+    W::extend(west, west_weights).min(W::extend(east, east_weights))
 }
 
 impl<W: Width> Moves<W> for Open<W> {
@@ -135,20 +137,19 @@ impl<W: Width> Moves<W> for Weighted<'_, W> {
     }
 }
 
-/// Returns whether any cost fell.
 #[inline(always)]
-fn sweep_vertically<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) -> bool {
+fn sweep_vertically<W: Width>(rows: &mut Lines<W>, moves: &impl Moves<W>) {
     let (mut above, mut below) = (rows[0], rows[SIDE - 1]);
-    let mut changed = W::Row::splat(0);
     for down in 1..SIDE {
-        let (old, up) = (rows[down], SIDE - 1 - down);
-        above = old.min(moves.straight(NORTH, above, down)).min(moves.diagonal(NORTH, above, down));
-        (rows[down], changed) = (above, changed.or(old.xor(above)));
-        let old = rows[up];
-        below = old.min(moves.straight(SOUTH, below, up)).min(moves.diagonal(SOUTH, below, up));
-        (rows[up], changed) = (below, changed.or(old.xor(below)));
+        let up = SIDE - 1 - down;
+        above = rows[down]
+            .min(moves.straight(NORTH, above, down))
+            .min(moves.diagonal(NORTH, above, down));
+        rows[down] = above;
+        below =
+            rows[up].min(moves.straight(SOUTH, below, up)).min(moves.diagonal(SOUTH, below, up));
+        rows[up] = below;
     }
-    !changed.is_zero()
 }
 
 /// Returns the eastern and the western column.

@@ -8,7 +8,7 @@ use super::{Frontier, Heuristic, Visit};
 use crate::budget::{Effort, Meter, Paused};
 use crate::cost::TileCosts;
 use crate::geometry::tile::{AREA, SIDE};
-use crate::kernel::{CostTile, Improved, NO_COSTS, Ring, Scratch, Walk, edge, take_offers};
+use crate::kernel::{CostTile, Improved, NO_COSTS, Ring, Scratch, Walk, border, take_offers};
 use crate::simd::{Backend, Row, Simd, Task};
 use crate::units::NEVER;
 use std::cmp::Reverse;
@@ -57,8 +57,8 @@ struct Reached {
     total: u32,
     /// Its entry in the queue counts only with this key.
     key: u32,
-    /// Whether any improved cell may lie off its border.
-    is_improved_inside: bool,
+    /// Whether it has never been settled.
+    is_new: bool,
 }
 
 /// The costs of one search. Memory is kept for the next.
@@ -133,23 +133,29 @@ impl Flood {
     }
 
     /// Lowers one cell to `cost`.
-    pub fn offer(&mut self, guide: &dyn Guide, place: Place, cost: u32) {
-        if let Some(number) = self.lower(guide, place, cost) {
-            self.reached[number].is_improved_inside = true;
+    pub fn offer(&mut self, guide: &dyn Guide, (slot, index): Place, cost: u32) {
+        if cost <= self.cap && cost < self.cost((slot, index)) && guide.admits(slot) {
+            let number = self.reach(slot);
+            *self.tiles[number].at_mut(index) = cost;
+            let cell = guide.surface().cell((slot, index));
+            let estimate = guide.heuristic().map(|heuristic| heuristic.estimate(cell));
+            self.is_aimed = estimate.is_some();
+            let total = cost.saturating_add(estimate.unwrap_or(0));
+            self.improve(number, Improved::at_cell(cost, index), total);
         }
     }
 
-    /// The costs of a tile, to be changed anywhere. Call [`Flood::reopen`] for it if any falls.
+    /// The costs of a tile with all offers taken in, to be changed anywhere. Call [`Flood::reopen`] for it if any falls.
     pub fn tile_mut(&mut self, slot: Slot) -> &mut CostTile {
         let number = self.reach(slot);
+        self.tiles[number].take_in_columns();
         &mut self.tiles[number]
     }
 
     /// Has every cell of a tile offer its cost again. Call [`Flood::aim`] before the next run.
     pub fn reopen(&mut self, slot: Slot) {
         if let Some(number) = self.number(slot) {
-            let tile = &mut self.reached[number];
-            (tile.improved, tile.is_improved_inside) = (self.tiles[number].span(), true);
+            self.reached[number].improved = self.tile_mut(slot).span();
         }
     }
 
@@ -169,21 +175,6 @@ impl Flood {
             + self.reached.capacity() * size_of::<Reached>()
             + self.numbers.capacity() * size_of::<u32>()
             + self.queue.capacity() * size_of::<u64>()
-    }
-
-    /// Gives the tile's number, if the cell's cost fell.
-    #[inline(never)]
-    fn lower(&mut self, guide: &dyn Guide, (slot, index): Place, cost: u32) -> Option<usize> {
-        (cost <= self.cap && cost < self.cost((slot, index)) && guide.admits(slot)).then(|| {
-            let number = self.reach(slot);
-            *self.tiles[number].at_mut(index) = cost;
-            let cell = guide.surface().cell((slot, index));
-            let estimate = guide.heuristic().map(|heuristic| heuristic.estimate(cell));
-            self.is_aimed = estimate.is_some();
-            let total = cost.saturating_add(estimate.unwrap_or(0));
-            self.improve(number, Improved::at(cost), total);
-            number
-        })
     }
 
     /// Goes on until the search is over, or more than `room` tiles are reached.
@@ -242,12 +233,13 @@ impl Flood {
 
     #[inline(always)]
     fn visit<S: Simd>(&mut self, guide: &dyn Guide, number: usize, scratch: &mut Scratch<S>) {
-        let Reached { slot, improved, .. } = self.reached[number];
+        let Reached { slot, improved, is_new, .. } = self.reached[number];
         self.reached[number] = Reached::idle(slot);
         let surface = guide.surface();
         let site = &surface.sites[slot as usize];
         let (moves, around, cap) = (&*site.costs, &site.around, self.cap);
-        let visit = Visit { number, moves, around, improved, walks: moves.is_corridors, cap };
+        let visit =
+            Visit { number, moves, around, improved, is_new, walks: moves.is_corridors, cap };
         visit.settle::<S>(&mut Guided { flood: self, guide, surface }, scratch);
         if !surface.hops.is_empty() {
             self.pass_links(guide, site);
@@ -278,14 +270,14 @@ impl Flood {
         }
         let number = self.reached.len();
         match self.tiles.get_mut(number) {
-            Some(tile) => tile.0 = [[NEVER; SIDE]; SIDE],
+            Some(tile) => tile.clear(),
             None => self.tiles.push(Box::new(NO_COSTS.clone())),
         }
         if self.numbers.len() <= slot as usize {
             self.numbers.resize(slot as usize + 1, 0);
         }
         self.numbers[slot as usize] = number as u32 + 1;
-        self.reached.push(Reached::idle(slot));
+        self.reached.push(Reached { is_new: true, ..Reached::idle(slot) });
         number
     }
 
@@ -330,7 +322,7 @@ impl Frontier for Guided<'_> {
         }
         let number = self.flood.reach(slot);
         let tile = &mut self.flood.tiles[number];
-        let kept = edge::<S>(tile, side).at_most(offers);
+        let kept = S::Wide::load(border(tile, side)).at_most(offers);
         let improved = take_offers::<S>(tile, side, offers);
         if improved.is_none() {
             return;
@@ -346,7 +338,7 @@ impl Frontier for Guided<'_> {
     #[inline(always)]
     fn offer_cell(&mut self, slot: Slot, index: usize, cost: u32) {
         if cost < self.flood.cost((slot, index)) && self.moves(slot).is_some() {
-            self.flood.lower(self.guide, (slot, index), cost);
+            self.flood.offer(self.guide, (slot, index), cost);
         }
     }
 }
@@ -366,18 +358,20 @@ impl Task for Aim<'_> {
         flood.queue.clear();
         flood.is_aimed = true;
         for number in 0..flood.reached.len() {
-            let Reached { slot, improved, is_improved_inside, .. } = flood.reached[number];
+            let Reached { slot, improved, .. } = flood.reached[number];
             let (pos, tile) = (surface.sites[slot as usize].pos, &flood.tiles[number]);
             (flood.reached[number].total, flood.reached[number].key) = (NEVER, NEVER);
             if improved.is_none() {
                 continue;
             }
             let (lowest, mut totals) = (S::Wide::splat(improved.lowest), S::Wide::splat(NEVER));
-            for line in 0..if is_improved_inside { SIDE } else { 4 } {
-                let (costs, estimates) = match is_improved_inside {
-                    true => (Row::load(&tile.0[line]), heuristic.estimates_in_row(pos, line)),
-                    false => (edge::<S>(tile, line), heuristic.estimates(pos, line)),
+            // The four sides, and then the rows between.
+            for line in 0..if improved.may_lie(Improved::INSIDE) { SIDE + 2 } else { 4 } {
+                let (costs, estimates) = match line {
+                    0..4 => (border(tile, line), heuristic.estimates(pos, line)),
+                    _ => (&tile.0[line - 3], heuristic.estimates_in_row(pos, line - 3)),
                 };
+                let costs = S::Wide::load(costs);
                 let is_old = lowest.at_most(costs).not();
                 totals = totals.min(costs.saturating_add(Row::load(&estimates)).or(is_old));
             }
@@ -406,13 +400,13 @@ impl Task for Run<'_, '_> {
 impl Reached {
     #[inline(always)]
     fn idle(slot: Slot) -> Self {
-        Self { slot, improved: Improved::NONE, total: NEVER, key: NEVER, is_improved_inside: false }
+        Self { slot, improved: Improved::NONE, total: NEVER, key: NEVER, is_new: false }
     }
 }
 
 /// With no estimate, a tile waits for the middle of the costs that reach it, by when most have.
 #[inline(always)]
 fn key_of(tile: &Reached, is_aimed: bool) -> u32 {
-    let Improved { lowest, highest } = tile.improved;
+    let Improved { lowest, highest, .. } = tile.improved;
     if is_aimed { tile.total.min(NEVER - 1) } else { lowest.midpoint(highest) }
 }

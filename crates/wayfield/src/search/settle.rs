@@ -37,6 +37,8 @@ pub(crate) struct Visit<'a> {
     /// By direction.
     pub around: &'a [Slot; 8],
     pub improved: Improved,
+    /// Whether it has no costs but the improved ones.
+    pub is_new: bool,
     /// Whether to walk its corridors, which pays if costs fell at only a few entrances.
     pub walks: bool,
     /// Higher costs are dropped.
@@ -48,24 +50,25 @@ impl Visit<'_> {
     #[inline(always)]
     pub fn settle<S: Simd>(self, frontier: &mut impl Frontier, scratch: &mut Scratch<S>) {
         let (tile, walk) = frontier.own(self.number);
-        if self.walks {
-            walk.relax::<S>(tile, self.moves, self.improved, self.cap);
-            while let Some((side, index, cost)) = frontier.own(self.number).1.exits.pop() {
-                frontier.offer_cell(self.around[side], index, cost);
+        if self.walks && walk.relax::<S>(tile, self.moves, self.improved, self.cap) {
+            loop {
+                let (tile, walk) = frontier.own(self.number);
+                let Some((side, start, end)) = walk.next_exit() else { return };
+                let cost = tile.at(start) + self.moves.steps[0];
+                frontier.offer_cell(self.around[side], end, cost);
             }
-            return;
         }
-        let sides = relax::<S>(tile, self.moves, self.improved, self.cap, scratch);
+        let is_new = self.is_new && !self.walks;
+        let sides = relax::<S>(tile, self.moves, (self.improved, is_new), self.cap, scratch);
         let corners = [
             tile.at(corner_index(SOUTH_EAST)),
             tile.at(corner_index(NORTH_WEST)),
             tile.at(corner_index(SOUTH_WEST)),
             tile.at(corner_index(NORTH_EAST)),
         ];
-        self.pass_side::<S, EAST>(frontier, &sides);
-        self.pass_side::<S, WEST>(frontier, &sides);
-        self.pass_side::<S, SOUTH>(frontier, &sides);
-        self.pass_side::<S, NORTH>(frontier, &sides);
+        for toward in [EAST, WEST, SOUTH, NORTH] {
+            self.pass_side::<S>(frontier, toward, &sides);
+        }
         for (corner, cost) in (SOUTH_EAST..8).zip(corners) {
             // Costs below the lowest new one were offered at an earlier visit.
             if (self.improved.lowest..NEVER).contains(&cost) {
@@ -75,16 +78,17 @@ impl Visit<'_> {
     }
 
     #[inline(always)]
-    fn pass_side<S: Simd, const TOWARD: usize>(
+    fn pass_side<S: Simd>(
         self,
         frontier: &mut impl Frontier,
+        toward: usize,
         sides: &Sides<S::Wide>,
     ) {
-        let (slot, side) = (self.around[TOWARD], opposite(TOWARD));
+        let (slot, side) = (self.around[toward], opposite(toward));
         let Some(neighbor) = frontier.moves(slot) else { return };
         let offers = match sides {
-            Sides::Offers(sides) => capped(sides[TOWARD], self.cap),
-            Sides::Costs(sides) => offers::<S>(neighbor, side, sides[TOWARD], self.cap),
+            Sides::Offers(sides) => capped(sides[toward], self.cap),
+            Sides::Costs(sides) => offers::<S>(neighbor, side, sides[toward], self.cap),
         };
         if !offers.not().is_zero() {
             frontier.offer_side::<S>(slot, side, offers);

@@ -1,6 +1,7 @@
 //! A row of 16 lanes, made of as many registers as that takes.
 
 use bytemuck::{Pod, Zeroable};
+use std::mem::transmute_copy;
 
 /// One vector register of unsigned lanes.
 pub(super) trait Register: Pod {
@@ -26,7 +27,7 @@ pub(super) trait Register: Pod {
     fn is_zero(self) -> bool;
 
     /// The first round of a transposition. Registers that zip their halves apart swap them here.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn first_round(self, other: Self) -> (Self, Self) {
         (self.zip_low(other), self.zip_high(other))
     }
@@ -52,32 +53,37 @@ pub(crate) trait Row: Pod {
     fn west(self, beyond: Self) -> Self;
     /// Each lane's eastern neighbour. The last lane's is in `beyond`, a splat.
     fn east(self, beyond: Self) -> Self;
+    /// Like [`Row::west`] and [`Row::east`], but the lane beyond one end is that at the other. The two
+    /// together take fewer instructions.
+    fn rotated(self) -> [Self; 2];
     fn is_zero(self) -> bool;
     fn lowest(self) -> u32;
     fn highest(self) -> u32;
     fn transpose(rows: &mut [Self; 16]);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn not(self) -> Self {
         self.xor(Self::splat(Self::MAX))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn at_most(self, other: Self) -> Self {
         self.min(other).eq(self)
     }
 
     /// Reads 16 lanes of this row's width.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn load<T: Pod>(lanes: &[T; 16]) -> Self {
         const { assert!(size_of::<Self>() == size_of::<[T; 16]>()) };
-        bytemuck::pod_read_unaligned(bytemuck::bytes_of(lanes))
+        // SAFETY: both are plain data of one size.
+        unsafe { transmute_copy(lanes) }
     }
 
     /// The inverse of [`Row::load`].
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn lanes<T: Pod>(self) -> [T; 16] {
-        bytemuck::cast(self)
+        // SAFETY: both are plain data, and the call refuses a target that is larger.
+        unsafe { transmute_copy(&self) }
     }
 }
 
@@ -90,80 +96,107 @@ unsafe impl<R: Register, const N: usize> Zeroable for Registers<R, N> {}
 // SAFETY: as above.
 unsafe impl<R: Register, const N: usize> Pod for Registers<R, N> {}
 
+/// Repeats a statement for each register. A loop would be copied into every caller, for the compiler to
+/// unroll there, which takes it several times as long.
+macro_rules! each {
+    ($i:ident => $body:expr) => {{
+        each!($i => $body; 0 1 2 3)
+    }};
+    ($i:ident => $body:expr; $($at:literal)*) => {{$(
+        if const { $at < N } {
+            let $i: usize = const { $at % N };
+            $body;
+        }
+    )*}};
+}
+
 macro_rules! in_each_register {
     ($($method:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         fn $method(mut self, other: Self) -> Self {
-            for i in 0..N {
-                self.0[i] = self.0[i].$method(other.0[i]);
-            }
+            each!(i => self.0[i] = self.0[i].$method(other.0[i]));
             self
         }
     )*};
 }
 
-/// In loops, because an iterator's `min` is not always inlined.
-macro_rules! across_lanes {
-    ($($method:ident by $pick:ident),*) => {$(
-        #[inline(always)]
-        fn $method(self) -> u32 {
-            if Self::MAX == u32::MAX { across_lanes!(self, u32, $pick) } else { across_lanes!(self, u16, $pick).into() }
-        }
-    )*};
-    ($row:ident, $lane:ty, $pick:ident) => {{
-        let lanes = $row.lanes::<$lane>();
-        let mut best = lanes[0];
-        for lane in lanes {
-            best = best.$pick(lane);
-        }
-        best
-    }};
+/// These three use no instruction set of their own, so each is optimised once and then inlined.
+#[inline]
+fn repeated<T: Copy>(value: T) -> [T; 16] {
+    [value; 16]
+}
+
+#[inline]
+fn lowest<T: Copy + Ord + Into<u32>>(lanes: [T; 16]) -> u32 {
+    lanes.into_iter().fold(lanes[0], T::min).into()
+}
+
+#[inline]
+fn highest<T: Copy + Ord + Into<u32>>(lanes: [T; 16]) -> u32 {
+    lanes.into_iter().fold(lanes[0], T::max).into()
 }
 
 impl<R: Register, const N: usize> Row for Registers<R, N> {
     const MAX: u32 = if size_of::<Self>() == 64 { u32::MAX } else { u16::MAX as u32 };
 
     in_each_register!(min, max, and, or, xor, add, sub, saturating_add, eq);
-    across_lanes!(lowest by min, highest by max);
 
-    #[inline(always)]
-    fn splat(value: u32) -> Self {
-        if Self::MAX == u32::MAX {
-            bytemuck::cast([value; 16])
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn lowest(self) -> u32 {
+        if const { Self::MAX == u32::MAX } {
+            lowest::<u32>(self.lanes())
         } else {
-            bytemuck::cast([value as u16; 16])
+            lowest::<u16>(self.lanes())
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn highest(self) -> u32 {
+        if const { Self::MAX == u32::MAX } {
+            highest::<u32>(self.lanes())
+        } else {
+            highest::<u16>(self.lanes())
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn splat(value: u32) -> Self {
+        // SAFETY: a row is plain data, of the size of the array that is chosen.
+        unsafe {
+            match const { Self::MAX == u32::MAX } {
+                true => transmute_copy(&repeated(value)),
+                false => transmute_copy(&repeated(value as u16)),
+            }
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn west(self, beyond: Self) -> Self {
         let mut shifted = self;
-        for i in 0..N {
-            shifted.0[i] = self.0[i].shift_up(if i == 0 { beyond.0[0] } else { self.0[i - 1] });
-        }
+        each!(i => shifted.0[i] = self.0[i].shift_up(if i == 0 { beyond.0[N - 1] } else { self.0[(i + N - 1) % N] }));
         shifted
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn east(self, beyond: Self) -> Self {
         let mut shifted = self;
-        for i in 0..N {
-            shifted.0[i] =
-                self.0[i].shift_down(if i + 1 == N { beyond.0[0] } else { self.0[i + 1] });
-        }
+        each!(i => shifted.0[i] = self.0[i].shift_down(if i + 1 == N { beyond.0[0] } else { self.0[(i + 1) % N] }));
         shifted
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn rotated(self) -> [Self; 2] {
+        [self.west(self), self.east(self)]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_zero(self) -> bool {
         let mut any = self.0[0];
-        for i in 1..N {
-            any = any.or(self.0[i]);
-        }
+        each!(i => any = any.or(self.0[i]));
         any.is_zero()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn transpose(rows: &mut [Self; 16]) {
         for down in 0..N {
             for across in down..N {
@@ -184,7 +217,7 @@ impl<R: Register, const N: usize> Row for Registers<R, N> {
 
 /// Transposes a square that is one register wide. Each round swaps one bit of the row's number
 /// for one of the lane's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn transposed_block<R: Register, const N: usize>(
     rows: &[Registers<R, N>; 16],
     down: usize,
@@ -201,7 +234,7 @@ fn transposed_block<R: Register, const N: usize>(
     block
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn zip_round<R: Register, const APART: usize>(block: &mut [R; 16]) {
     if APART >= R::LANES {
         return;

@@ -30,6 +30,21 @@ impl<T: Clone> TileMap<T> {
         self.blocks.get(&block)?[index].as_deref()
     }
 
+    /// The tile at `pos` and its neighbours, by `[dy + 1][dx + 1]`.
+    #[inline]
+    pub fn around(&self, pos: TilePos) -> [[Option<&T>; 3]; 3] {
+        let (place, _) = split(pos);
+        let (own, mut tiles) = (self.blocks.get(&place), [[None; 3]; 3]);
+        for (dy, row) in (-1..).zip(&mut tiles) {
+            for (dx, tile) in (-1..).zip(row) {
+                let (near, index) = split(pos.offset(dx, dy));
+                let block = if near == place { own } else { self.blocks.get(&near) };
+                *tile = block.and_then(|block| block[index].as_deref());
+            }
+        }
+        tiles
+    }
+
     /// Changes the tile at `pos`, which starts as `blank()`. If `edit` says that the tile is
     /// blank again, it is freed.
     pub fn edit(

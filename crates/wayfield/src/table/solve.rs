@@ -9,7 +9,7 @@ use super::rows::{Close, Draft, Span};
 use crate::budget::{Budget, Meter, Paused};
 use crate::geometry::tile::{SIDE, TilePos};
 use crate::geometry::{Cell, Rect};
-use crate::kernel::{CostTile, MoveTile, best_moves_by};
+use crate::kernel::{CostTile, LowBits, MoveTile, best_moves_by};
 use crate::search::{Flood, Guide, Slot, Surface};
 use crate::simd::{Simd, Task};
 use crate::units::{NEVER, ZERO};
@@ -179,11 +179,13 @@ impl Task for ReadOut<'_> {
         draft.moves.resize(draft.window.len(), [0; _]);
         draft.close.clear();
         draft.close.resize(far.map_or(0, |_| draft.window.len()), [0; _]);
+        let scratch = &mut LowBits::new();
         for (slot, middle) in flood.reached() {
             let (site, ring) =
                 (&board.surface.sites[slot as usize], flood.ring(&board.surface, slot));
             let at = index_in(draft, board, slot);
-            draft.moves[at] = best_moves_by::<S>(&ring, &site.costs, None, !is_cut, TIES).0;
+            draft.moves[at] =
+                best_moves_by::<S>(&ring, &site.costs, None, !is_cut, scratch, TIES).0;
             if let Some(far) = far {
                 draft.close[at] = at_most(middle, far);
             }

@@ -166,7 +166,7 @@ impl OnDemandField {
         heading(center, self.aim(center, radius))
     }
 
-    /// The memory that it holds. The grid and other readers share most of what is prepared.
+    /// The memory that it holds.
     pub fn memory(&self) -> Memory {
         self.solved.as_ref().map_or_else(Memory::default, |solved| solved.search.memory())
     }

@@ -90,6 +90,11 @@ impl Search {
     /// them. Returns whether there were any.
     #[inline(always)]
     fn withdraw<S: Simd>(&mut self, slot: Slot) -> bool {
+        if !self.flood.has_reached(slot) {
+            return false;
+        }
+        // The offers that wait for it may have lost their support too.
+        self.flood.tile_mut(slot);
         let mut kept: TileBits = [0; SIDE];
         for (index, offer) in self.link_offers(slot) {
             kept[index % SIDE] |=

@@ -285,7 +285,8 @@ impl Search {
         let notes = size_of_val(&self.finals[..]) + self.seeds.capacity() * size_of::<Seeds>();
         let answer =
             size_of::<Self>() + self.flood.heap_bytes() + self.surface.heap_bytes() + notes;
-        Memory { answer, prepared: self.surface.prepared_bytes() }
+        let prepared = self.surface.sites.iter().map(|site| site.costs.unshared_bytes()).sum();
+        Memory { answer, prepared }
     }
 }
 

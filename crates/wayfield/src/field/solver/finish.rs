@@ -6,7 +6,7 @@ use crate::field::site::{Site, Slot};
 use crate::field::solution::{Basis, Solution, State, ring};
 use crate::geometry::direction::SOUTH;
 use crate::geometry::tile::{AREA, TilePos};
-use crate::kernel::{CostTile, MoveTile, best_moves};
+use crate::kernel::{CostTile, LowBits, MoveTile, best_moves};
 use crate::simd::{Simd, Task, prefetch};
 use crate::units::HIGHEST;
 
@@ -135,6 +135,7 @@ impl Task for FindAll<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
+        let scratch = &mut LowBits::new();
         while let Some(moves) = self.moves.get_mut(*self.done) {
             let slot = self.first + *self.done;
             self.meter.spend(if self.states[slot].reached {
@@ -158,6 +159,7 @@ impl Task for FindAll<'_, '_> {
                 slot as Slot,
                 self.starts.get(slot),
                 self.uncapped,
+                scratch,
             );
             *self.done += 1;
         }
@@ -171,7 +173,7 @@ impl Task for FindMarked<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
         let Self { solution, done, meter } = self;
-        let uncapped = solution.basis.is_uncapped();
+        let (uncapped, scratch) = (solution.basis.is_uncapped(), &mut LowBits::new());
         while let Some((slot, marks)) = solution.touched_at(*done) {
             meter.spend(if marks & mark::FIND_MOVES != 0 { Effort::Tile } else { Effort::Note })?;
             if marks & mark::FIND_MOVES != 0 {
@@ -181,6 +183,7 @@ impl Task for FindMarked<'_, '_> {
                     slot,
                     None,
                     uncapped,
+                    scratch,
                 );
                 if std::mem::replace(&mut solution.moves[slot as usize], moves) != moves {
                     solution.touch(slot, mark::REPORT);
@@ -199,10 +202,14 @@ fn find<S: Simd>(
     slot: Slot,
     starts: Option<&CostTile>,
     uncapped: bool,
+    scratch: &mut LowBits,
 ) -> MoveTile {
     if !states[slot as usize].reached {
         return MoveTile::default();
     }
     let goals = starts.or(site.seeds.as_ref().map(|seeds| &seeds.costs));
-    best_moves::<S>(&ring(states, site, slot), &site.costs, goals, uncapped)
+    S::apart(
+        #[inline(always)]
+        || best_moves::<S>(&ring(states, site, slot), &site.costs, goals, uncapped, scratch),
+    )
 }

@@ -18,6 +18,8 @@ pub(super) struct Gather {
 
 #[derive(Clone, Copy)]
 enum Work {
+    /// The first tiles of a solution, which cover all of this area.
+    Open(Rect),
     Cover,
     Goals,
     Costs,
@@ -36,6 +38,7 @@ impl Solver {
             *solution = Solution::for_map(grid.bounds());
             solution.basis.serial = serial;
         }
+        let is_new = solution.sites.is_empty();
         if let Coverage::Whole(area) = coverage {
             let tiles = Tiles::touching(area).span().cell_count() as usize;
             solution.reserve(tiles.saturating_sub(solution.sites.len()));
@@ -56,6 +59,11 @@ impl Solver {
         let old_coverage = std::mem::replace(&mut solution.basis.coverage, coverage);
         (solution.basis.cap, solution.basis.has_range) = (cap, request.range.is_some());
         match (old_coverage, coverage) {
+            (_, Coverage::Whole(area)) if is_new => {
+                self.mark_everything(solution, job.inputs);
+                self.gather.everything = Some((usize::MAX, 1));
+                self.gather.areas.push((Tiles::touching(area), Work::Open(area)));
+            }
             _ if !edits_are_on_record(solution, job.inputs) => {
                 self.mark_everything(solution, job.inputs)
             }
@@ -171,6 +179,10 @@ fn mark_tile(solution: &mut Solution, inputs: Inputs<'_>, pos: TilePos, work: Wo
         }
     };
     match work {
+        Work::Open(area) => {
+            let slot = solution.open_next_slot(area, pos);
+            solution.touch(slot, mark::COVERED | mark::READ_COSTS | mark::REPORT);
+        }
         Work::Cover => cover(solution, inputs, pos),
         Work::Goals => mark(pos, mark::READ_GOALS),
         Work::Costs => mark(pos, mark::READ_COSTS),

@@ -5,7 +5,7 @@
 
 use super::finish::FindAll;
 use super::queue::Queue;
-use super::refresh::{Readers, covered_around};
+use super::refresh::{Readers, Scope};
 use super::spread::{Offer, Spread, Tally};
 use super::{Options, Solver};
 use crate::budget::{Budget, Meter};
@@ -50,17 +50,14 @@ fn run_length(solution: &Solution) -> usize {
 pub(super) fn refresh(solution: &mut Solution, inputs: Inputs<'_>) {
     let covered: Vec<_> = solution.sites.iter().map(|site| site.covered).collect();
     let (length, states) = (run_length(solution), &solution.states);
+    let scope = &Scope::of(inputs, solution.basis.coverage);
     solution.sites.par_chunks_mut(length).zip(states.par_chunks(length)).for_each(
         |(sites, states)| {
             let mut readers = Readers::default();
             let tiles = &mut TileReader::new(inputs.grid, &inputs.request.rules);
             for (site, _) in sites.iter_mut().zip(states).filter(|(_, state)| state.marks != 0) {
-                readers.read(
-                    inputs,
-                    tiles,
-                    site,
-                    Some(&covered_around(site, |slot| covered.get(slot))),
-                );
+                let costs = scope.moves(tiles, site, |slot| covered.get(slot));
+                readers.read(scope, tiles, site, Some(costs));
             }
         },
     );

@@ -64,7 +64,7 @@ impl Queue {
     }
 
     /// [`END`] if it is empty.
-    #[inline(always)]
+    #[cfg(feature = "threads")]
     pub fn lowest_key(&self) -> u32 {
         self.lowest_in_ring().min(self.heap.peek().map_or(END, |entry| entry.0.0))
     }
@@ -114,8 +114,12 @@ impl Queue {
     /// The next entry, if its key is below `bound`.
     #[inline(always)]
     pub fn pop(&mut self, bound: u32) -> Option<(u32, Slot)> {
-        let key = Some(self.lowest_key()).filter(|&key| key < bound)?;
-        if key != self.lowest_in_ring() {
+        let in_ring = self.lowest_in_ring();
+        let key = self.heap.peek().map_or(in_ring, |entry| in_ring.min(entry.0.0));
+        if key >= bound {
+            return None;
+        }
+        if key != in_ring {
             self.base = if self.filled == 0 { key } else { key.max(self.base) };
             return self.heap.pop().map(|entry| entry.0);
         }

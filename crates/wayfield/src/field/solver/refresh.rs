@@ -3,12 +3,12 @@
 
 use super::{Job, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::cost::{Covered, TileReader};
-use crate::field::coverage::Coverage;
-
+use crate::cost::{SharedTile, TileReader};
+use crate::field::coverage::{Coverage, goal_trees};
 use crate::field::request::Inputs;
 use crate::field::site::{Hops, Seeds, Site, Slot};
 use crate::field::solution::Solution;
+use crate::geometry::Rect;
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::TileBits;
 use crate::kernel::Improved;
@@ -43,18 +43,16 @@ impl Solver {
         }
         let readers = self.readers.get_or_insert_default();
         let tiles = &mut TileReader::new(job.inputs.grid, &job.inputs.request.rules);
+        let scope = &Scope::of(job.inputs, solution.basis.coverage);
         while let Some((slot, marks)) = solution.touched_at(self.cursor) {
             if marks & (mark::READ_COSTS | mark::READ_GOALS) != 0 {
                 meter.spend(Effort::Tile)?;
                 let old_item =
                     solution.sites[slot as usize].goal_item(slot).filter(|_| !reads_everything);
-                let covered = (marks & mark::READ_COSTS != 0).then(|| {
-                    covered_around(&solution.sites[slot as usize], |at| {
-                        Some(&solution.sites.get(at)?.covered)
-                    })
-                });
-                let site = &mut solution.sites[slot as usize];
-                let changed = readers.read(job.inputs, tiles, site, covered.as_ref());
+                let site = &solution.sites[slot as usize];
+                let costs = (marks & mark::READ_COSTS != 0)
+                    .then(|| scope.moves(tiles, site, |at| Some(&solution.sites.get(at)?.covered)));
+                let changed = readers.read(scope, tiles, &mut solution.sites[slot as usize], costs);
                 if changed || reads_everything {
                     solution.note_site(slot, old_item);
                 }
@@ -84,32 +82,55 @@ impl Solution {
     }
 }
 
-/// The coverage of a tile and its neighbours, by `[dy + 1][dx + 1]`.
-pub(super) fn covered_around<'a>(
-    site: &Site,
-    covered: impl Fn(usize) -> Option<&'a TileBits>,
-) -> Covered {
-    let mut all = [[site.covered; 3]; 3];
-    for (&slot, (dx, dy)) in site.around.iter().zip(OFFSETS) {
-        all[(dy + 1) as usize][(dx + 1) as usize] =
-            covered(slot as usize).copied().unwrap_or_default();
+/// What one update reads every tile from.
+pub(super) struct Scope<'a> {
+    inputs: Inputs<'a>,
+    covers_map: bool,
+    /// Holds every position that covers a goal.
+    goals: Rect,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(inputs: Inputs<'a>, coverage: Coverage) -> Self {
+        let goals = goal_trees(inputs).filter_map(|tree| Some(tree.summary()?.0));
+        let goals = goals.chain(inputs.request.start_values.as_ref().map(|values| values.area));
+        let goals = goals.fold(Rect::default(), Rect::union).grown(inputs.request.rules.size());
+        Self { inputs, covers_map: coverage == Coverage::Whole(inputs.grid.extent()), goals }
     }
-    all
+
+    /// A tile's moves, given the cells that each slot covers.
+    #[inline]
+    pub fn moves<'c>(
+        &self,
+        tiles: &mut TileReader<'_>,
+        site: &Site,
+        covered: impl Fn(usize) -> Option<&'c TileBits>,
+    ) -> SharedTile {
+        if self.covers_map && site.is_used() {
+            return tiles.tile(site.pos);
+        }
+        let mut all = [[site.covered; 3]; 3];
+        for (&slot, (dx, dy)) in site.around.iter().zip(OFFSETS) {
+            all[(dy + 1) as usize][(dx + 1) as usize] =
+                covered(slot as usize).copied().unwrap_or_default();
+        }
+        tiles.covered_tile(site.pos, &all)
+    }
 }
 
 impl Readers {
-    /// Reads a tile's goals, and given the coverage, its moves and links too.
-    /// Returns whether anything changed.
+    /// Reads a tile's goals, and given its new moves, its links too. Returns whether anything changed.
+    #[inline]
     pub(super) fn read(
         &mut self,
-        inputs: Inputs<'_>,
+        &Scope { inputs, goals, .. }: &Scope<'_>,
         tiles: &mut TileReader<'_>,
         site: &mut Site,
-        covered: Option<&Covered>,
+        costs: Option<SharedTile>,
     ) -> bool {
         let mut changed = false;
-        if let Some(covered) = covered {
-            let old = std::mem::replace(&mut site.costs, tiles.covered_tile(site.pos, covered));
+        if let Some(costs) = costs {
+            let old = std::mem::replace(&mut site.costs, costs);
             changed = old != site.costs;
             tiles.retire(old);
             if inputs.grid.has_links() || site.hops.is_some() {
@@ -117,10 +138,12 @@ impl Readers {
                 changed |= self.hops.install(&mut site.hops, hops);
             }
         }
-        let seeds = self
-            .seeds
-            .fill(|seeds| site.is_used() && seeds.read(inputs, site.pos, &site.costs.standable));
-        changed | self.seeds.install(&mut site.seeds, seeds)
+        if site.seeds.is_some() || goals.intersection(site.pos.rect()).is_some() {
+            let read = |seeds: &mut Seeds| seeds.read(inputs, site.pos, &site.costs.standable);
+            let seeds = self.seeds.fill(|seeds| site.is_used() && read(seeds));
+            changed |= self.seeds.install(&mut site.seeds, seeds);
+        }
+        changed
     }
 }
 

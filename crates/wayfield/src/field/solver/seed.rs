@@ -2,7 +2,6 @@
 
 use super::{Options, Phase, Solver, mark};
 use crate::budget::{Effort, Meter, Paused};
-use crate::cost::Kind;
 use crate::field::site::Slot;
 use crate::field::solution::{Solution, State, ring};
 use crate::geometry::tile::has_bit;
@@ -24,15 +23,8 @@ impl Solver {
     ) -> Result<Phase, Paused> {
         while let Some(state) = solution.states.get_mut(self.cursor) {
             let seeds = &solution.sites[self.cursor].seeds;
-            // Tiles that are allocated in order are read in order when their moves are found.
-            let allocates = !state.has_memory()
-                && !solution.basis.has_range
-                && solution.sites[self.cursor].costs.kind != Kind::Solid;
-            meter.spend(if seeds.is_some() || allocates { Effort::Tile } else { Effort::Note })?;
+            meter.spend(if seeds.is_some() { Effort::Tile } else { Effort::Note })?;
             state.clear();
-            if allocates {
-                state.allocate();
-            }
             if let Some(seeds) = seeds {
                 state.costs_mut().lower_to(&seeds.costs, solution.basis.cap);
                 self.queue_whole(state, self.cursor as Slot);

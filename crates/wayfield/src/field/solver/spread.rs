@@ -13,6 +13,9 @@ use crate::search::{Frontier, Visit};
 use crate::simd::{Row, Simd, Task, prefetch};
 use crate::units::NEVER;
 
+/// A field with fewer tiles stays near enough in the cache.
+const FEWEST_TO_PREFETCH: usize = 2048;
+
 /// Costs on their way to a tile that another thread owns.
 #[derive(Clone, Copy)]
 pub(super) enum Offer {
@@ -145,11 +148,13 @@ impl Spread<'_> {
             touch(state, touched, slot, mark::CHANGED);
         }
         let walks = !std::mem::take(&mut state.is_all_new) && site.costs.is_corridors;
-        if !walks {
+        let is_new = std::mem::take(&mut state.is_new);
+        if is_new && self.sites.len() > FEWEST_TO_PREFETCH {
             self.prefetch_around(site);
         }
         let (moves, around, cap) = (&*site.costs, &site.around, self.cap);
-        Visit { number: own, moves, around, improved, walks, cap }.settle::<S>(self, scratch);
+        Visit { number: own, moves, around, improved, is_new, walks, cap }
+            .settle::<S>(self, scratch);
         if site.hops.is_some() {
             self.pass_links(site, own);
         }
@@ -226,7 +231,7 @@ impl Frontier for Spread<'_> {
             Some(state) if cost < state.costs().at(index) => {
                 let is_new = !state.reached;
                 *state.costs_mut().at_mut(index) = cost;
-                self.queue.improve(state, slot, Improved::at(cost));
+                self.queue.improve(state, slot, Improved::at_cell(cost, index));
                 if is_new {
                     self.prefetch_for_visit(slot);
                 }

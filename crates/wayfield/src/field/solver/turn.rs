@@ -68,6 +68,7 @@ impl Task for Turn<'_, '_> {
 fn scale(tile: &mut CostTile, factor: f64) {
     // Adding this leaves the nearest integer in the low bits, and unlike a cast it vectorises.
     const ROUNDER: f64 = (3u64 << 51) as f64;
+    tile.forget_columns();
     let limit = f64::from(ZERO);
     for cost in tile.0.as_flattened_mut() {
         let scaled = (f64::from(cost.wrapping_sub(ZERO) as i32) * factor).clamp(-limit, limit);
