@@ -150,7 +150,6 @@ impl<'a> Reader<'a> {
     }
 
     /// The format version that the file was written in.
-    #[cfg_attr(not(test), expect(dead_code, reason = "every format is at version 1"))]
     pub fn version(&self) -> u32 {
         self.version
     }
