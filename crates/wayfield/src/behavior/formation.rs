@@ -311,6 +311,8 @@ impl Formation {
             (speed * distance.min(1.0)).min((member.acceleration() * distance * cell).sqrt());
         let toward = direction(from, post.point);
         let velocity = [0, 1].map(|axis| post.forward[axis] * march + toward[axis] * closing);
+        // On the march its place comes up to one that is ahead of it, which therefore waits.
+        let velocity = if is_marching { not_backward(velocity, post.forward) } else { velocity };
         let share = (speed / (length(velocity) + 1e-30)).min(1.0);
         Some((Order::velocity(velocity.map(|part| part * share)), post.station))
     }
@@ -396,6 +398,12 @@ impl Formation {
             Ok(own)
         })
     }
+}
+
+/// What is left of a velocity without any part against `forward`, which has length 1.
+fn not_backward(velocity: [f64; 2], forward: [f64; 2]) -> [f64; 2] {
+    let backward = (velocity[0] * forward[0] + velocity[1] * forward[1]).min(0.0);
+    [0, 1].map(|axis| velocity[axis] - forward[axis] * backward)
 }
 
 fn length([x, y]: [f64; 2]) -> f64 {

@@ -1,59 +1,27 @@
-//! A number or a vector for each of four agents. As in `vector`, the bits are the same everywhere.
+//! A vector for each of several agents.
 
-use bytemuck::cast;
+use crate::simd::{Floats, Ints, Lanes, Mask};
 use std::ops::{Add, Mul, Sub};
-use wide::{f32x4, i32x4};
 
-pub(crate) const LANES: usize = 4;
-
-#[inline(always)]
-pub(crate) fn splat(value: f32) -> f32x4 {
-    f32x4::splat(value)
+#[derive(Clone, Copy)]
+pub(crate) struct Vectors<L> {
+    pub x: Floats<L>,
+    pub y: Floats<L>,
 }
 
-#[inline(always)]
-pub(crate) fn positive(lanes: f32x4) -> f32x4 {
-    lanes & lanes.simd_gt(f32x4::ZERO)
-}
-
-/// Within ±`most`, which is not 0: machines order zeros differently.
-#[inline(always)]
-pub(crate) fn clamped(lanes: f32x4, most: f32) -> f32x4 {
-    lanes.fast_max(splat(-most)).fast_min(splat(most))
-}
-
-/// A mask of the lanes in which `a` and `b` are the same.
-#[inline(always)]
-pub(crate) fn equal(a: i32x4, b: i32x4) -> f32x4 {
-    cast(a.simd_eq(b))
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Vectors {
-    pub x: f32x4,
-    pub y: f32x4,
-}
-
-impl Vectors {
-    /// From two signed halves of each lane, x in the lower.
+impl<L: Lanes> Vectors<L> {
     #[inline(always)]
-    pub fn unpacked(halves: i32x4) -> Self {
-        Self { x: ((halves << 16u32) >> 16u32).round_float(), y: (halves >> 16u32).round_float() }
-    }
-
-    /// The inverse of [`Vectors::unpacked`]. It rounds toward zero.
-    #[inline(always)]
-    pub fn packed(self) -> i32x4 {
-        self.x.fast_trunc_int() & i32x4::splat(0xffff) | self.y.fast_trunc_int() << 16u32
+    pub fn zero() -> Self {
+        Self { x: 0.0.into(), y: 0.0.into() }
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x4 {
+    pub fn dot(self, other: Self) -> Floats<L> {
         self.x * other.x + self.y * other.y
     }
 
     #[inline(always)]
-    pub fn length(self) -> f32x4 {
+    pub fn length(self) -> Floats<L> {
         self.dot(self).sqrt()
     }
 
@@ -63,20 +31,40 @@ impl Vectors {
         Self { x: -self.y, y: self.x }
     }
 
-    /// The same directions, no longer than `most`.
+    /// The parts along and across `axis`, which has length 1.
     #[inline(always)]
-    pub fn limited(self, most: f32x4) -> Self {
-        let length = self.length();
-        Self::select(length.simd_gt(most), self * (most / length), self)
+    pub fn relative_to(self, axis: Self) -> Self {
+        Self { x: self.dot(axis), y: self.y * axis.x - self.x * axis.y }
     }
 
+    /// The same directions, no longer than `most`.
     #[inline(always)]
-    pub fn select(mask: f32x4, yes: Self, no: Self) -> Self {
-        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y) }
+    pub fn limited(self, most: Floats<L>) -> Self {
+        let length = self.length();
+        self.or_where(length.gt(most), self * (most / length))
+    }
+
+    /// Zero where the mask is not set.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<L>) -> Self {
+        Self { x: self.x.only(mask), y: self.y.only(mask) }
+    }
+
+    /// `other` where the mask is set.
+    #[inline(always)]
+    pub fn or_where(self, mask: Mask<L>, other: Self) -> Self {
+        Self { x: self.x.or_where(mask, other.x), y: self.y.or_where(mask, other.y) }
     }
 }
 
-impl Add for Vectors {
+/// For numbers of a few hundred at most.
+#[inline(always)]
+pub(crate) fn floor<L: Lanes>(numbers: Floats<L>) -> Ints<L> {
+    const OFFSET: i32 = 256;
+    (numbers + OFFSET as f32).truncated() - OFFSET
+}
+
+impl<L: Lanes> Add for Vectors<L> {
     type Output = Self;
 
     #[inline(always)]
@@ -85,7 +73,7 @@ impl Add for Vectors {
     }
 }
 
-impl Sub for Vectors {
+impl<L: Lanes> Sub for Vectors<L> {
     type Output = Self;
 
     #[inline(always)]
@@ -94,11 +82,12 @@ impl Sub for Vectors {
     }
 }
 
-impl Mul<f32x4> for Vectors {
+impl<L: Lanes, T: Into<Floats<L>>> Mul<T> for Vectors<L> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: f32x4) -> Self {
+    fn mul(self, factor: T) -> Self {
+        let factor = factor.into();
         Self { x: self.x * factor, y: self.y * factor }
     }
 }

@@ -3,6 +3,7 @@
 use super::Status;
 use super::orders::{Task, flag};
 use super::vector::{Place, Vector, least, most};
+use crate::geometry::direction::{EAST, NORTH, SOUTH, WEST};
 use crate::geometry::{Cell, Point, Rect};
 
 pub(crate) const RADII: (f64, f64) = (0.01, 8.0);
@@ -17,11 +18,39 @@ pub(crate) const RANGES: (f64, f64) = (0.0, 1e6);
 pub(crate) const REMOVED: u32 = u32::MAX;
 /// After stalling for this many cells an agent is stuck.
 pub(crate) const PATIENCE: f32 = 16.0;
-/// `until_reaim` and `held_up` count these to a cell.
+/// The lengths that a member keeps as integers count these to a cell.
 pub(crate) const TICKS_IN_CELL: f32 = 1024.0;
 /// `pace` counts these to full speed.
 pub(crate) const FULL_PACE: f32 = 4096.0;
 pub(crate) const FULL_FACING: f32 = 32767.0;
+pub(crate) const FULL_THROTTLE: u8 = 128;
+/// `chosen_swerve` counts these to a tangent of 1.
+pub(crate) const SWERVE_UNITS: f32 = 128.0;
+/// No step takes an agent further, in cells.
+pub(crate) const LONGEST_STRIDE: f32 = 256.0;
+
+/// The bits of [`Member::walls`] that make a passage.
+pub(crate) const PASSAGES: [u8; 2] = [1 << EAST | 1 << WEST, 1 << NORTH | 1 << SOUTH];
+
+/// The bits of [`Member::state`].
+pub(crate) mod state {
+    /// It is at rest, and steps pass it by.
+    pub const ASLEEP: u8 = 1;
+    /// It is a chaser that stands behind those who are in range.
+    pub const WAITING: u8 = 2;
+    /// It squeezes through those who block it, for as long as its `maneuver` lasts.
+    pub const SQUEEZING: u8 = 4;
+    /// It walks along the rims of those who stand in its way, for as long as its `maneuver` lasts.
+    pub const SKIRTING: u8 = 8;
+    /// The side on which it does that, or last did.
+    pub const SKIRTS_LEFT: u8 = 16;
+    /// It has come up to group-mates that have arrived.
+    pub const AMONG_MATES: u8 = 32;
+    /// It is within the circle that its group would fill round the goal.
+    pub const IN_HUDDLE: u8 = 64;
+    /// It has arrived outside that circle, since there was no room further in.
+    pub const QUEUED: u8 = 128;
+}
 
 /// What on the grid kept a member from going on in the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,8 +67,8 @@ pub(crate) struct Member {
     /// Its centre less its overhang: a point in the first of the cells that it covers. Walls and
     /// fields treat it as a small disc here.
     pub spot: Place,
-    /// The velocity that it strives for, which changes no faster than its acceleration.
-    pub drive: Vector,
+    /// Toward its aim, as if it were alone. It changes no faster than its acceleration.
+    pub desired_velocity: Vector,
     pub velocity: Vector,
     /// The cell that it heads for.
     pub aim: Cell,
@@ -48,18 +77,34 @@ pub(crate) struct Member {
     pub speed: f32,
     pub acceleration: f32,
     pub mass: f32,
+    /// The tangent of half the angle by which it turns from its desired velocity to avoid others.
+    pub swerve: f32,
+    /// The swerve that it last chose, in [`SWERVE_UNITS`].
+    pub chosen_swerve: i8,
+    /// The share of its desired speed that it last chose.
+    pub throttle: u8,
     pub slot: u32,
     pub facing: [i16; 2],
     /// How far it walks before it takes aim again.
     pub until_reaim: u16,
     /// How far it would lately have walked, had nothing held it up.
     pub held_up: u16,
+    /// The same, but only while it gets nowhere at all.
+    pub stalled: u16,
+    /// How far it will still squeeze or skirt.
+    pub maneuver: u16,
+    /// For how far it could walk a follower whose goal has moved does not count as arrived.
+    pub until_arrival: u16,
+    /// The share of its speed that the terrain under it allows.
     pub pace: u16,
     /// The steps that it will still stand for.
     pub rest: u16,
     pub profile: u16,
     pub status: Status,
+    /// Bits of [`flag`].
     pub flags: u16,
+    /// Bits of [`state`].
+    pub state: u8,
     /// A bit for each direction in which the next cell is solid.
     pub walls: u8,
     pub blocked: Blocked,
@@ -104,11 +149,6 @@ impl Member {
         Vector::new(self.facing[0].into(), self.facing[1].into()) * (1.0 / FULL_FACING)
     }
 
-    #[inline(always)]
-    pub fn packed_facing(&self) -> u32 {
-        u32::from(self.facing[0] as u16) | u32::from(self.facing[1] as u16) << 16
-    }
-
     /// Whether no wall can have a say in this move.
     #[inline(always)]
     pub fn stays_in_open_cell(&self, way: Vector) -> bool {
@@ -127,18 +167,33 @@ impl Member {
         matches!(self.status, Status::Moving | Status::Stuck)
     }
 
-    /// Whether it pushes on through group-mates that have arrived, so that they end in a huddle round
-    /// their point, and not in a queue.
+    /// For bits of [`state`].
     #[inline(always)]
-    pub fn pushes_in(&self) -> bool {
-        matches!(self.task, Task::GoTo { .. })
-            && !self.has(flag::IN_PLACE)
-            && self.held_up < 14 * TICKS_IN_CELL as u16
+    pub fn is(&self, state: u8) -> bool {
+        self.state & state != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, state: u8, is_so: bool) {
+        self.state = self.state & !state | if is_so { state } else { 0 };
+    }
+
+    /// Whether it has walls on two opposite sides.
+    #[inline]
+    pub fn is_in_passage(&self) -> bool {
+        PASSAGES.into_iter().any(|sides| self.walls & sides == sides)
+    }
+
+    /// Its top speed on the terrain under it.
+    #[inline(always)]
+    pub fn speed_here(&self) -> f32 {
+        self.speed * f32::from(self.pace) * (1.0 / FULL_PACE)
     }
 
     /// Makes it think afresh about its task.
     pub fn restart(&mut self) {
         (self.until_reaim, self.held_up, self.rest) = (0, 0, 0);
+        (self.stalled, self.maneuver, self.until_arrival, self.state) = (0, 0, 0, 0);
         self.flags &= flag::KNOWS_WALLS;
         self.status = match self.task {
             _ if matches!(self.status, Status::InWall | Status::Unloaded) => self.status,
@@ -161,7 +216,7 @@ pub(crate) fn slowing(multiplier: f64) -> f64 {
     multiplier.clamp(0.25, 32.0)
 }
 
-/// In the units of `until_reaim` and `held_up`, rounded up.
+/// In [`TICKS_IN_CELL`], rounded up.
 #[inline(always)]
 pub(crate) fn ticks(cells: f32) -> u16 {
     (least(cells, 63.0) * TICKS_IN_CELL + 0.999) as i32 as u16

@@ -26,6 +26,7 @@
 
 mod agent;
 mod avoidance;
+mod batch;
 mod contacts;
 mod event;
 mod heading;
@@ -59,7 +60,9 @@ use crate::geometry::Point;
 use crate::grid::Tags;
 use crate::limits::MAX_AGENTS;
 use crate::store::Revision;
-use member::{ACCELERATIONS, Blocked, INSTANT, MASSES, Member, RADII, SPEEDS};
+use member::{
+    ACCELERATIONS, Blocked, FULL_THROTTLE, INSTANT, MASSES, Member, RADII, SPEEDS, state,
+};
 use neighbors::index::Index;
 use orders::guides::Guides;
 use orders::{Task, flag};
@@ -176,7 +179,14 @@ impl Crowd {
         check::number("a mass", agent.mass, MASSES, None)?;
         let mut member = Member {
             spot: Place::default(),
-            drive: Vector::ZERO,
+            swerve: 0.0,
+            chosen_swerve: 0,
+            throttle: FULL_THROTTLE,
+            stalled: 0,
+            maneuver: 0,
+            until_arrival: 0,
+            state: 0,
+            desired_velocity: Vector::ZERO,
             velocity: Vector::ZERO,
             aim: position.cell(),
             task: Task::Idle,
@@ -234,7 +244,7 @@ impl Crowd {
             self.options.placement.checked_point("a coordinate of an agent", position.into())?;
         let member = &mut self.roster.members[at];
         (member.spot, member.flags, member.blocked) = (member.spot_for(position), 0, Blocked::No);
-        (member.drive, member.velocity, member.facing) = Default::default();
+        (member.desired_velocity, member.velocity, member.facing) = Default::default();
         member.status = member.usual_status();
         member.restart();
         self.roster.strays = self.roster.strays.saturating_add(1);
@@ -257,6 +267,9 @@ impl Crowd {
             let at = self.roster.find(id)?;
             let member = &mut self.roster.members[at];
             let spot = member.spot_for(placement.to_cells(position));
+            if spot != member.spot {
+                member.set(state::ASLEEP, false);
+            }
             if std::mem::replace(&mut member.spot, spot).cell != spot.cell {
                 member.flags &= !flag::KNOWS_WALLS;
                 if member.status == Status::InWall {

@@ -1,148 +1,127 @@
-//! One agent's step: what it wishes, what its neighbours leave of that, and what the walls leave.
+//! One step for a batch of agents: heading, avoidance, contacts, walls and status.
 //!
-//! It reads the others only as they were before the step, so agents can move in any order.
+//! An agent reads the others only as they were before the step, so agents can move in any order. What
+//! needs an order or the grid is done for one agent at a time, and the rest in vector registers.
 
 use super::Status;
-use super::avoidance::{DesiredVelocities, Input, intend};
-use super::contacts::walls::{Edited, Ground};
-use super::contacts::{Contacts, meet};
+use super::avoidance::{Surroundings, look_period, steer};
+use super::batch::{BATCH, Batch, plan, touch};
+use super::contacts::Solver;
+use super::contacts::solid::SolidCells;
+use super::contacts::walls::{Edited, Ground, overlaps_wall};
 use super::heading::{Heading, Steering};
-use super::lanes::LANES;
-use super::member::{Blocked, FULL_PACE, Member, PATIENCE, TICKS_IN_CELL, ticks};
-use super::neighbors::index::Bins;
-use super::neighbors::nearby::{MOST_ROUNDS, Round};
+use super::member::{Blocked, Member, PATIENCE, TICKS_IN_CELL, state, ticks};
 use super::orders::{Task, flag};
-use super::status::{Progress, update_status};
+use super::status::arrival::{may_settle, note_moved_goal};
+use super::status::{HEADWAY, Progress, update_status};
 use super::vector::{Place, Vector};
 use crate::cost::Profile;
 use crate::grid::Grid;
-
-use bytemuck::cast;
-use wide::f32x4;
-
-pub(crate) const BATCH: usize = 64;
-const FOURS: usize = BATCH / LANES;
-/// The share of its stride below which an agent makes no headway.
-const HEADWAY: f32 = 0.25;
+use crate::simd::{self, Backend, Ints, Lanes, MOST_LANES, Simd};
 
 pub(crate) struct Motion<'a> {
     pub grid: &'a Grid,
     pub profiles: &'a [Profile],
-    pub bins: &'a Bins,
     pub edited: Edited,
     pub steering: Steering<'a>,
-
+    pub solver: Solver<'a>,
+    pub backend: Backend,
     pub slows: bool,
     pub time: f32,
     /// False if the game moves the agents itself.
     pub moves: bool,
 }
 
-/// What is left of a member's step when its neighbours have had their say.
-#[derive(Clone, Copy, Default)]
-struct Outcome {
-    way: Vector,
-    drive: Vector,
-    heading: Vector,
-    /// Of the stride that it meant to take.
-    length: f32,
-    facing: u32,
+/// Room for one thread to work in.
+pub(crate) struct Scratch<'a> {
+    batch: Batch,
+    solid: SolidCells<'a>,
 }
 
-/// Room to work on a batch of members. Each list has only those that have a plan.
-pub(crate) struct Scratch {
-    planners: [u8; BATCH],
-    inputs: [Input; BATCH],
-    desired: [DesiredVelocities; FOURS],
-    contacts: [Contacts; FOURS],
-    outcomes: [[Outcome; LANES]; FOURS],
-    rounds: [Round; 2 * MOST_ROUNDS],
-    /// The four that each round is for.
-    hosts: [u8; 2 * MOST_ROUNDS],
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        let (desired, contacts, outcomes) = Default::default();
-        let (planners, inputs, rounds) = ([0; _], [Input::default(); _], [[0; LANES]; _]);
-        Self { planners, inputs, desired, contacts, outcomes, rounds, hosts: [0; _] }
+impl<'a> Motion<'a> {
+    pub fn scratch(&self) -> Scratch<'a> {
+        Scratch { batch: Batch::new(), solid: SolidCells::new(self.grid, self.profiles) }
     }
-}
 
-impl Motion<'_> {
-    /// Moves up to [`BATCH`] members, whose bodies are at `places`. One stage is done for all before
-    /// the next, so that the processor overlaps the members' long chains of roots and divisions.
-    pub fn advance(&self, members: &mut [Member], places: &[u32], scratch: &mut Scratch) {
-        let count = self.plan_all(members, places, scratch);
-        self.negotiate(count.div_ceil(LANES), scratch);
-        let Scratch { planners, inputs, contacts, outcomes, .. } = scratch;
-        for (at, &planner) in planners[..count].iter().enumerate() {
-            let touch = (&contacts[at / LANES], at % LANES);
-            let outcome = &outcomes.as_flattened()[at];
-            self.carry_out(&mut members[usize::from(planner)], &inputs[at], outcome, touch);
+    /// Moves up to [`BATCH`] members, the first of which is number `first` of the crowd. Their bodies
+    /// are at `places`. Gives whether any of them was awake.
+    pub fn advance(
+        &self,
+        first: usize,
+        members: &mut [Member],
+        places: &[u32],
+        scratch: &mut Scratch,
+    ) -> bool {
+        if !self.plan_all(first, members, places, scratch) {
+            return false;
         }
+        self.backend.run(Velocities { motion: self, members, scratch });
+        for (at, member) in members.iter_mut().enumerate().take(BATCH) {
+            if scratch.batch.plans[at] != 0 {
+                self.carry_out(member, at, scratch);
+            }
+        }
+        true
     }
 
-    /// Gives the number of plans. The last is repeated to fill its four.
     #[inline(never)]
-    fn plan_all(&self, members: &mut [Member], places: &[u32], scratch: &mut Scratch) -> usize {
-        let mut count = 0;
-        for (at, (member, &body)) in members.iter_mut().zip(places).enumerate() {
-            if let Some(input) = self.plan(member, body) {
-                (scratch.planners[count % BATCH], scratch.inputs[count % BATCH]) =
-                    (at as u8, input);
-                count += 1;
+    fn plan_all(
+        &self,
+        first: usize,
+        members: &mut [Member],
+        places: &[u32],
+        scratch: &mut Scratch,
+    ) -> bool {
+        let (Scratch { batch, solid }, mut is_any_awake) = (scratch, false);
+        batch.plans = [0; BATCH];
+        for (at, (member, &place)) in members.iter_mut().zip(places).enumerate().take(BATCH) {
+            let knows_walls =
+                member.has(flag::KNOWS_WALLS) && !self.edited.is_near(member.spot.cell);
+            if knows_walls && self.sleeps_on(member) {
+                continue;
+            }
+            is_any_awake = true;
+            let is_done =
+                !knows_walls && (!self.check_walls(member, solid) || self.sleeps_on(member));
+            let Some(heading) = (if is_done { None } else { self.plan(member) }) else { continue };
+            batch.set(at, member, heading, (place, self.steering.group_of(member)));
+            if may_settle(member) {
+                batch.plans[at] |= plan::MAY_SETTLE;
             }
         }
-        (count..count.next_multiple_of(LANES))
-            .for_each(|at| scratch.inputs[at] = scratch.inputs[at - 1]);
-        count
+        if is_any_awake && self.solver.looks_ahead {
+            self.schedule_looks(first, batch);
+        }
+        is_any_awake
     }
 
-    /// From inputs to outcomes.
-    #[inline(never)]
-    fn negotiate(&self, fours: usize, scratch: &mut Scratch) {
-        let Scratch { inputs, desired, contacts, outcomes, rounds, hosts, .. } = scratch;
-        let desired = &mut desired[..fours];
-        for (desired, inputs) in desired.iter_mut().zip(inputs.as_chunks().0) {
-            *desired = intend(inputs, self.time);
-        }
-        // Rounds are listed first and met in one loop, whose branches can then be foreseen.
-        let mut four = 0;
-        while four < fours {
-            let mut count = 0;
-            while four < fours
-                && let Some(room) = rounds[count..].first_chunk_mut()
-            {
-                let found = self.bins.near(cast(desired[four].body), self.steering.tick, room);
-                hosts[count..count + 16].fill(four as u8);
-                if found > 16 {
-                    hosts[count..count + found].fill(four as u8);
-                }
-                contacts[four] = Contacts::none(&self.bins.bodies, &desired[four]);
-                (four, count) = (four + 1, count + found);
-            }
-            for (&round, &host) in rounds[..count].iter().zip(&*hosts) {
-                let host = usize::from(host);
-                meet(&self.bins.bodies, &desired[host], round, &mut contacts[host]);
+    /// Those who are side by side in memory look ahead in the same step, which fills the lanes.
+    #[inline(always)]
+    fn schedule_looks(&self, first: usize, batch: &mut Batch) {
+        let runs = batch
+            .plans
+            .as_chunks_mut::<MOST_LANES>()
+            .0
+            .iter_mut()
+            .zip(batch.speed.as_chunks::<MOST_LANES>().0);
+        for ((plans, speeds), run) in runs.zip((first / MOST_LANES) as u32..) {
+            // The bits of positive floats are in the same order as the floats.
+            let walking = plans.iter().zip(speeds).map(|(&plan, speed)| {
+                if plan & plan::HAS_POINT != 0 { speed.to_bits() as i32 } else { 0 }
+            });
+            let fastest = f32::from_bits(walking.fold(0, i32::max) as u32);
+            if run.wrapping_add(self.solver.tick).is_multiple_of(look_period(fastest * self.time)) {
+                plans.iter_mut().for_each(|plan| {
+                    *plan |= (*plan & plan::HAS_POINT != 0) as i32 * plan::LOOKS_AHEAD
+                });
             }
         }
-        for ((outcomes, contacts), desired) in outcomes.iter_mut().zip(&*contacts).zip(&*desired) {
-            let DesiredVelocities { drive, heading, length, facing, .. } = *desired;
-            let way = contacts.met_by(desired.stride);
-            let moves: [[f32; 4]; LANES] = cast(f32x4::transpose([way.x, way.y, drive.x, drive.y]));
-            let aims: [[f32; 4]; LANES] =
-                cast(f32x4::transpose([heading.x, heading.y, length, cast(facing)]));
-            for (outcome, (moves, aims)) in outcomes.iter_mut().zip(moves.into_iter().zip(aims)) {
-                *outcome = Outcome {
-                    way: Vector::new(moves[0], moves[1]),
-                    drive: Vector::new(moves[2], moves[3]),
-                    heading: Vector::new(aims[0], aims[1]),
-                    length: aims[2],
-                    facing: aims[3].to_bits(),
-                };
-            }
-        }
+    }
+
+    /// Whether a member sleeps, and has no reason to think in this step.
+    #[inline(always)]
+    fn sleeps_on(&self, member: &Member) -> bool {
+        member.is(state::ASLEEP) && !self.steering.may_wake(member)
     }
 
     #[inline(always)]
@@ -153,81 +132,88 @@ impl Motion<'_> {
 
     /// `None` if the member's step does not depend on its neighbours, and is done.
     #[inline(always)]
-    fn plan(&self, member: &mut Member, body: u32) -> Option<Input> {
-        let ground = self.ground(member);
-        let start = member.spot;
-        if !member.has(flag::KNOWS_WALLS) || self.edited.is_near(start.cell) {
-            ground.survey(member);
-            if !member.has(flag::KNOWS_WALLS) {
-                self.leave_wall(member, ground);
-                return None;
-            }
-            if matches!(member.status, Status::InWall | Status::Unloaded) {
-                member.status = member.usual_status();
-                member.restart();
-            }
-        }
+    fn plan(&self, member: &mut Member) -> Option<Heading> {
         if member.rest > 0 {
             member.rest -= 1;
             return None;
         }
         member.blocked = Blocked::No;
-        if matches!(member.task, Task::Hold) {
-            (member.drive, member.velocity) = (Vector::ZERO, Vector::ZERO);
-            return None;
+        let before = (member.status, member.aim);
+        let ground = self.ground(member);
+        let heading = self.steering.heading(member, ground, member.speed_here() * self.time);
+        note_moved_goal(member, before);
+        match heading {
+            Heading::Stay if member.is(state::ASLEEP) && member.status == before.0 => return None,
+            Heading::Stay => member.state &= state::QUEUED,
+            Heading::Jump(end) => {
+                (member.aim, member.spot) = (member.spot.cell, Place::middle(end));
+                (member.flags, member.state) = (flag::TOOK_LINK, 0);
+                (member.until_reaim, member.velocity) = (0, Vector::ZERO);
+                return None;
+            }
+            _ => member.set(state::ASLEEP | state::QUEUED, false),
         }
-
-        let speed = member.speed * f32::from(member.pace) * (1.0 / FULL_PACE);
-        let wish = self.steering.heading(member, ground, speed * self.time);
-        if let Heading::Jump(end) = wish {
-            (member.aim, member.spot) = (start.cell, Place::middle(end));
-            member.flags = flag::TOOK_LINK;
-            (member.until_reaim, member.velocity) = (0, Vector::ZERO);
-            return None;
-        }
-        let pushes_in = member.pushes_in();
-        let group = if pushes_in { 0 } else { self.steering.group_of(member) };
-        Some(Input::of(member, wish, speed, group, body))
+        Some(heading)
     }
 
-    /// `touch` is the member's four, and its lane there.
+    /// Reads the grid round a member again. False if it is inside a wall, and its step is done.
+    #[inline(never)]
+    fn check_walls(&self, member: &mut Member, solid: &mut SolidCells) -> bool {
+        let ground = self.ground(member);
+        ground.survey(member, solid);
+        if !member.has(flag::KNOWS_WALLS) {
+            self.leave_wall(member, ground);
+            return false;
+        }
+        if matches!(member.status, Status::InWall | Status::Unloaded) {
+            member.status = member.usual_status();
+            member.restart();
+        }
+        if member.is(state::ASLEEP) && overlaps_wall(member) && !matches!(member.task, Task::Hold) {
+            member.set(state::ASLEEP, false);
+        }
+        true
+    }
+
+    /// Moves the member that is number `at` of the batch as far as the walls allow.
     #[inline(always)]
-    fn carry_out(
-        &self,
-        member: &mut Member,
-        input: &Input,
-        outcome: &Outcome,
-        touch: (&Contacts, usize),
-    ) {
-        let start = member.spot;
-        member.drive = outcome.drive;
-        member.facing = [outcome.facing as i16, (outcome.facing >> 16) as i16];
-        let moved = if member.stays_in_open_cell(outcome.way) {
-            member.spot.within = start.within + outcome.way;
+    fn carry_out(&self, member: &mut Member, at: usize, Scratch { batch, solid }: &mut Scratch) {
+        let (start, way, plans) = (member.spot, batch.displacement.get(at), batch.plans[at]);
+        batch.update(at, member);
+        let moved = if member.stays_in_open_cell(way) {
+            member.spot.within = start.within + way;
             member.spot.within - start.within
+        } else if matches!(member.task, Task::Hold) {
+            Vector::ZERO
         } else {
-            self.ground(member).slide(member, outcome.way);
+            self.ground(member).slide(member, way, solid);
             start.to(member.spot)
         };
-        member.velocity = moved * (1.0 / self.time);
-        count_down_to_reaim(member, input.speed() * self.time);
+        let last_velocity = std::mem::replace(&mut member.velocity, moved * (1.0 / self.time));
+        count_down_to_reaim(member, batch.speed[at] * self.time);
         if member.is_under_way() {
-            let is_held_up = moved.dot(outcome.heading) < HEADWAY * outcome.length;
-            if is_held_up
-                || member.held_up > 0
-                || member.status == Status::Stuck
-                || input.stop().is_some()
-            {
-                let is_set = |mask: f32x4| mask.to_bitmask() >> touch.1 & 1 != 0;
+            // Both times the desired speed, which saves a root for those who walk freely.
+            let desired = member.desired_velocity;
+            let (headway, stride) = (moved.dot(desired), desired.dot(desired) * self.time);
+            let is_eventful =
+                (member.held_up | member.stalled | member.maneuver | member.until_arrival != 0)
+                    | (member.status == Status::Stuck)
+                    | (batch.touches[at] & touch::MATE != 0)
+                    | (plans & (plan::STOPS | plan::WAITS) != 0);
+            if is_eventful | (headway < HEADWAY * stride) {
+                let speed = desired.length();
                 let progress = Progress {
-                    stride: outcome.length,
-                    is_held_up,
-                    left: input.stop().map(|way| way - moved),
-                    touches: is_set(touch.0.touches),
-                    touches_group: is_set(touch.0.touches_group),
+                    stride: speed * self.time,
+                    headway: headway / (speed + 1e-20),
+                    left: (plans & plan::STOPS != 0).then(|| batch.way.get(at) - moved),
+                    touches: batch.touches[at],
+                    full_stride: member.speed * self.time,
+                    clock: member.slot.wrapping_add(self.solver.tick),
                 };
-                update_status(member, progress);
+                update_status(member, &progress, self.steering.guides);
             }
+        } else if [moved, last_velocity, member.desired_velocity] == [Vector::ZERO; 3] {
+            member.set(state::ASLEEP, member.status != Status::NoRoute);
         }
         if !self.moves {
             if member.spot.cell != start.cell {
@@ -240,8 +226,8 @@ impl Motion<'_> {
     /// Walks straight toward the way out, heedless of others, and keeps its facing.
     #[cold]
     fn leave_wall(&self, member: &mut Member, ground: Ground) {
-        (member.drive, member.velocity) = (Vector::ZERO, Vector::ZERO);
-        (member.rest, member.blocked) = (0, Blocked::No);
+        (member.desired_velocity, member.velocity) = (Vector::ZERO, Vector::ZERO);
+        (member.rest, member.state, member.blocked) = (0, 0, Blocked::No);
         if ground.is_unloaded(member) {
             member.status = Status::Unloaded;
             return;
@@ -278,4 +264,35 @@ fn count_down_to_reaim(member: &mut Member, stride: f32) {
     // One that walks into a wall may have been pushed off its line.
     let rate = if member.blocked == Blocked::No { 1.0 } else { 8.0 };
     member.until_reaim = member.until_reaim.saturating_sub(ticks(rate * stride));
+}
+
+/// The part of a batch's step that is done in vector registers.
+struct Velocities<'a, 'b> {
+    motion: &'a Motion<'a>,
+    members: &'a [Member],
+    scratch: &'a mut Scratch<'b>,
+}
+
+impl simd::Task for Velocities<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self {
+            motion: Motion { solver, time, .. },
+            members,
+            scratch: Scratch { batch, solid },
+        } = self;
+        let mut surroundings =
+            Surroundings { bins: solver.bins, solid, members, tick: solver.tick };
+        for first in (0..members.len()).step_by(S::Lanes::COUNT) {
+            if Ints::<S::Lanes>::load(&batch.plans[first..]).has(plan::MOVES).any() {
+                let agents = batch.agents::<S::Lanes>(first, &solver.bins.bodies);
+                let steered = steer(&agents, (batch, first), &mut surroundings, *time);
+                let (displacement, touches) = solver.solve(&agents, steered);
+                batch.displacement.store(first, displacement);
+                touches.store(&mut batch.touches[first..]);
+            }
+        }
+    }
 }

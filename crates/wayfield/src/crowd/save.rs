@@ -3,7 +3,7 @@
 //! The fields are the grids, the options, the profiles, the flow fields' inputs, the guides, the
 //! routes, the quarries and the agents. The index and the walls that agents know are derived again.
 
-use super::member::{Blocked, INSTANT, MASSES, Member, RADII, SPEEDS};
+use super::member::{Blocked, FULL_THROTTLE, INSTANT, MASSES, Member, RADII, SPEEDS};
 use super::orders::flag;
 use super::orders::guides::Guides;
 use super::orders::{read_task, write_task};
@@ -18,7 +18,7 @@ use crate::grid::{Grid, Tags};
 use crate::limits::MAX_AGENTS;
 use crate::saved::{Format, Reader, Writer, read_whole, require};
 
-const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 1 };
+const FORMAT: Format = Format { tag: *b"CRWD", name: "crowd", version: 2 };
 const STATUSES: [Status; 8] = [
     Status::Idle,
     Status::Holding,
@@ -29,7 +29,7 @@ const STATUSES: [Status; 8] = [
     Status::InWall,
     Status::Unloaded,
 ];
-/// No velocity or drive has a larger part.
+/// No velocity has a larger part.
 const FASTEST: f64 = 1e13;
 
 impl Crowd {
@@ -57,6 +57,7 @@ impl Crowd {
             Plane::Xz => 1,
         });
         file.bool(self.options.terrain_slows);
+        file.bool(self.options.look_ahead);
         file.u32(self.options.field_delay);
         file.list(&self.profiles, |file, profile| profile.write(file));
         file.bytes(&fields.finish());
@@ -100,7 +101,8 @@ fn read_crowd(file: &mut Reader, options: Options) -> Result<(Crowd, Grid)> {
     let grids = file.checked_list(1, |file| Grid::from_saved(file.bytes()?))?;
     let (cell_size, origin) = (file.f64()?, [file.f64()?, file.f64()?, file.f64()?]);
     let placement = Placement { cell_size, origin, plane: [Plane::Xy, Plane::Xz][file.index(2)?] };
-    let options = options.placement(placement).terrain_slows(file.bool()?).field_delay(file.u32()?);
+    let options = options.placement(placement).terrain_slows(file.bool()?);
+    let options = options.look_ahead(file.version() < 2 || file.bool()?).field_delay(file.u32()?);
     let profiles = file.checked_list(1, Profile::read)?;
     profiles.iter().try_for_each(check_profile)?;
     require(!grids.is_empty() && (1..=1 << 16).contains(&profiles.len()), "a list is empty")?;
@@ -145,7 +147,7 @@ fn read_roster(file: &mut Reader, crowd: &Crowd) -> Result<Roster> {
 
 fn write_member(file: &mut Writer, member: &Member) {
     file.cell(member.spot.cell);
-    for Vector { x, y } in [member.spot.within, member.drive, member.velocity] {
+    for Vector { x, y } in [member.spot.within, member.desired_velocity, member.velocity] {
         [x, y].into_iter().for_each(|part| file.f32(part));
     }
     file.cell(member.aim);
@@ -165,6 +167,13 @@ fn write_member(file: &mut Writer, member: &Member) {
         Blocked::No => 8,
         Blocked::AtLink => 9,
     });
+    file.f32(member.swerve);
+    [member.chosen_swerve as u8, member.throttle, member.state]
+        .into_iter()
+        .for_each(|number| file.u8(number));
+    [member.stalled, member.maneuver, member.until_arrival]
+        .into_iter()
+        .for_each(|number| file.u16(number));
 }
 
 /// Its place in `STATUSES`. A match, so that a new status cannot be forgotten.
@@ -185,9 +194,9 @@ fn read_member(file: &mut Reader, slot: u32, crowd: &Crowd) -> Result<Member> {
     let vector = |file: &mut Reader, limits| -> Result<_> {
         Ok(Vector::new(within(file.f32()?, limits)?, within(file.f32()?, limits)?))
     };
-    Ok(Member {
+    let mut member = Member {
         spot: Place { cell: read_cell(file)?, within: vector(file, (0.0, Place::EDGE.into()))? },
-        drive: vector(file, (-FASTEST, FASTEST))?,
+        desired_velocity: vector(file, (-FASTEST, FASTEST))?,
         velocity: vector(file, (-FASTEST, FASTEST))?,
         aim: read_cell(file)?,
         task: read_task(file, &crowd.guides)?,
@@ -210,7 +219,22 @@ fn read_member(file: &mut Reader, slot: u32, crowd: &Crowd) -> Result<Member> {
             9 => Blocked::AtLink,
             direction => Blocked::ByWall(direction as u8),
         },
-    })
+        swerve: 0.0,
+        chosen_swerve: 0,
+        throttle: FULL_THROTTLE,
+        state: 0,
+        stalled: 0,
+        maneuver: 0,
+        until_arrival: 0,
+    };
+    if file.version() >= 2 {
+        member.swerve = within(file.f32()?, (-1.0, 1.0))?;
+        (member.chosen_swerve, member.throttle) = (file.u8()? as i8, file.u8()?.min(FULL_THROTTLE));
+        member.state = file.u8()?;
+        [member.stalled, member.maneuver, member.until_arrival] =
+            [file.u16()?, file.u16()?, file.u16()?];
+    }
+    Ok(member)
 }
 
 /// The limits are rounded as the number was.

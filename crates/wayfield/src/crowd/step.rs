@@ -1,8 +1,11 @@
 //! A step of the whole crowd.
 
+use super::batch::BATCH;
+use super::contacts::Solver;
 use super::contacts::walls::Edited;
 use super::heading::Steering;
-use super::motion::{BATCH, Motion, Scratch};
+use super::member::state;
+use super::motion::Motion;
 use super::orders::flag;
 use super::threads::for_each_pair;
 use super::{Crowd, Event};
@@ -77,7 +80,14 @@ impl Crowd {
         let motion = Motion {
             grid,
             profiles: &self.profiles,
-            bins,
+            solver: Solver {
+                bins,
+                wake_ups: &self.index.wake_ups,
+                looks_ahead: self.options.look_ahead,
+                time,
+                tick,
+            },
+            backend: self.options.backend,
             edited: Edited::since(self.seen, grid),
             steering: Steering::new(guides, tick),
             slows: self.options.terrain_slows,
@@ -85,16 +95,21 @@ impl Crowd {
             moves,
         };
         let all = (&mut self.roster.members[..], &mut self.index.places[..]);
-        for_each_pair(all, self.options.parallel, |_, members, places| {
-            let mut scratch = Scratch::default();
-            for (members, places) in members.chunks_mut(BATCH).zip(places.chunks_mut(BATCH)) {
-                motion.advance(members, places, &mut scratch);
+        for_each_pair(all, self.options.parallel, |first, members, places| {
+            let mut scratch = motion.scratch();
+            let batches = members.chunks_mut(BATCH).zip(places.chunks_mut(BATCH));
+            for ((members, places), first) in batches.zip((first..).step_by(BATCH)) {
+                motion.advance(first, members, places, &mut scratch);
                 for (member, place) in members.iter().zip(places) {
                     let news = if member.has(flag::PENDING_EVENTS) { HAS_EVENTS } else { 0 };
                     *place = bins.layout.key(member) | news;
                 }
             }
         });
+        let (members, owners) = (&mut self.roster.members, &self.index.bins.owners);
+        self.index
+            .wake_ups
+            .drain(|place| members[owners[place] as usize].set(state::ASLEEP, false));
     }
 
     fn collect_events(&mut self) {

@@ -125,10 +125,3 @@ pub(crate) fn least(a: f32, b: f32) -> f32 {
 pub(crate) fn most(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
-
-/// Stirs the bits of a number.
-#[inline]
-pub(crate) fn scramble(number: u32) -> u32 {
-    let number = (number ^ number >> 16).wrapping_mul(0x9e37_79b1);
-    (number ^ number >> 15).wrapping_mul(0x85eb_ca6b) >> 8
-}

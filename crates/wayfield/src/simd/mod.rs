@@ -1,4 +1,4 @@
-//! Rows of 16 costs in vector registers, for each instruction set. All `unsafe` is here.
+//! Rows of 16 costs, and lanes of agents, in vector registers for each instruction set. All `unsafe` is here.
 //!
 //! An instruction set's types are private to its file. Other code meets them only as the type
 //! parameter of [`Task::run`], which [`Backend::run`] supplies after it has asked the CPU. So
@@ -35,11 +35,37 @@ macro_rules! binary {
     )*};
 }
 
+/// Implements the methods of [`Lanes`] that are one x86 intrinsic each.
+#[cfg(target_arch = "x86_64")]
+macro_rules! x86_lanes {
+    ($as_floats:ident, $as_ints:ident, floats { $($float:ident => $on_floats:ident,)* }
+     ints { $($int:ident => $on_ints:ident,)* }) => {
+        binary! {
+            $($float(a, b) => $as_ints($on_floats($as_floats(a), $as_floats(b)));)*
+            $($int(a, b) => $on_ints(a, b);)*
+        }
+    };
+}
+
+/// Implements methods of one register and any other arguments, each as an expression of intrinsics.
+macro_rules! unary {
+    ($($method:ident($a:ident $(, $other:ident: $type:ty)*) => $body:expr;)*) => {$(
+        #[inline(always)]
+        #[allow(unused_unsafe)]
+        fn $method(self $(, $other: $type)*) -> Self {
+            let $a = self.0;
+            // SAFETY: a value of this type proves the instruction set; see the module's docs.
+            Self(unsafe { $body })
+        }
+    )*};
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
@@ -48,6 +74,7 @@ mod row;
 mod simd128;
 
 pub use backend::Backend;
+pub(crate) use lanes::{Floats, Ints, Lanes, MOST_LANES, Mask};
 pub(crate) use row::Row;
 
 /// One instruction set.
@@ -56,6 +83,8 @@ pub(crate) trait Simd {
     type Narrow: Row;
     /// 16 lanes of 32 bits.
     type Wide: Row;
+    /// One register of 32-bit lanes.
+    type Lanes: Lanes;
 
     /// Every lane must fit in 16 bits.
     fn narrow(row: Self::Wide) -> Self::Narrow;

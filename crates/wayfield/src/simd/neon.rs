@@ -67,6 +67,7 @@ struct Neon;
 impl Simd for Neon {
     type Narrow = Registers<U16x8, 2>;
     type Wide = Registers<U32x4, 4>;
+    type Lanes = super::portable::Lanes4;
 
     #[inline(always)]
     fn narrow(row: Self::Wide) -> Self::Narrow {

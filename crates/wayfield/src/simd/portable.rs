@@ -1,9 +1,9 @@
 //! Registers of 128 bits with the instructions that every machine of the target has, if any.
 
 use super::row::{Register, Registers};
-use super::{Row, Simd, Task};
+use super::{Lanes, Row, Simd, Task};
 use bytemuck::cast;
-use wide::{u16x8, u32x4};
+use wide::{f32x4, i32x4, u16x8, u32x4};
 
 #[inline(never)]
 pub(super) fn run<T: Task>(task: T) -> T::Output {
@@ -69,6 +69,7 @@ struct Portable;
 impl Simd for Portable {
     type Narrow = Registers<U16x8, 2>;
     type Wide = Registers<U32x4, 4>;
+    type Lanes = Lanes4;
 
     #[inline(always)]
     fn narrow(row: Self::Wide) -> Self::Narrow {
@@ -78,5 +79,73 @@ impl Simd for Portable {
     #[inline(always)]
     fn widen(row: Self::Narrow) -> Self::Wide {
         Row::load(&row.lanes::<u16>().map(u32::from))
+    }
+}
+
+register!(Lanes4, i32x4);
+
+#[inline(always)]
+fn floats(lanes: i32x4) -> f32x4 {
+    cast(lanes)
+}
+
+impl Lanes for Lanes4 {
+    const COUNT: usize = 4;
+
+    binary! {
+        and(a, b) => a & b;
+        or(a, b) => a | b;
+        xor(a, b) => a ^ b;
+        add_floats(a, b) => cast(floats(a) + floats(b));
+        sub_floats(a, b) => cast(floats(a) - floats(b));
+        mul_floats(a, b) => cast(floats(a) * floats(b));
+        div_floats(a, b) => cast(floats(a) / floats(b));
+        min_floats(a, b) => cast(floats(a).simd_lt(floats(b)).select(floats(a), floats(b)));
+        max_floats(a, b) => cast(floats(b).simd_lt(floats(a)).select(floats(a), floats(b)));
+        less_floats(a, b) => cast(floats(a).simd_lt(floats(b)));
+        add_ints(a, b) => a + b;
+        sub_ints(a, b) => a - b;
+        mul_ints(a, b) => a * b;
+        min_ints(a, b) => a.min(b);
+        max_ints(a, b) => a.max(b);
+        less_ints(a, b) => a.simd_lt(b);
+        equal_ints(a, b) => a.simd_eq(b);
+    }
+    unary! {
+        select(a, yes: Self, no: Self) => a.select(yes.0, no.0);
+        sqrt(a) => cast(floats(a).sqrt());
+        to_ints(a) => floats(a).fast_trunc_int();
+        to_floats(a) => cast(a.round_float());
+        shift_left(a, bits: u32) => a << bits;
+        shift_right(a, bits: u32) => a >> bits;
+    }
+
+    #[inline(always)]
+    fn splat(bits: u32) -> Self {
+        Self(i32x4::splat(bits as i32))
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.0.to_bitmask()
+    }
+
+    #[inline(always)]
+    fn gather(self, items: &[u32]) -> Self {
+        cast(self.items_of(items))
+    }
+
+    #[inline(always)]
+    fn gather_quads(self, items: &[[u32; 4]]) -> [Self; 4] {
+        cast(f32x4::transpose(cast(self.items_of(items))))
+    }
+}
+
+impl Lanes4 {
+    #[inline(always)]
+    fn items_of<T: Copy>(self, items: &[T]) -> [T; 4] {
+        let [a, b, c, d]: [u32; 4] = cast(self);
+        let item = |index: u32| items[(index as usize).min(items.len() - 1)];
+        [item(a), item(b), item(c), item(d)]
     }
 }

@@ -67,6 +67,7 @@ struct Simd128;
 impl Simd for Simd128 {
     type Narrow = Registers<U16x8, 2>;
     type Wide = Registers<U32x4, 4>;
+    type Lanes = super::portable::Lanes4;
 
     #[inline(always)]
     fn narrow(Registers([a, b, c, d]): Self::Wide) -> Self::Narrow {

@@ -4,6 +4,7 @@
 //! only when it enters another cell or the grid is edited nearby. A move is cut into pieces of less
 //! than half a cell, so no speed takes it through a wall.
 
+use super::solid::SolidCells;
 use crate::cost::{Passage, Profile};
 use crate::crowd::member::{Blocked, FULL_PACE, Member, slowing};
 use crate::crowd::orders::flag;
@@ -11,9 +12,9 @@ use crate::crowd::vector::{Place, Vector, least, most};
 use crate::geometry::direction::{
     EAST, NORTH, NORTH_EAST, NORTH_WEST, OFFSETS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, neighbor,
 };
-use crate::geometry::tile::{SIDE, TilePos, Tiles, index_in_tile};
+use crate::geometry::tile::{TilePos, Tiles};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, GridTile, Terrain, VACANT};
+use crate::grid::{Grid, Terrain};
 use crate::limits::MAX_AGENT_SIZE;
 use crate::store::Revision;
 
@@ -57,30 +58,15 @@ pub(crate) struct Ground<'a> {
 
 impl Ground<'_> {
     #[inline(always)]
-    fn is_wall(self, terrain: Terrain) -> bool {
+    pub(super) fn is_wall(self, terrain: Terrain) -> bool {
         self.profile.multiplier(terrain).is_none() && !self.profile.avoids(terrain)
-    }
-
-    #[inline(always)]
-    fn terrain_in(self, tile: Option<&GridTile>, cell: Cell) -> Terrain {
-        tile.map_or(self.grid.background(), |tile| tile.terrain[index_in_tile(cell)])
-    }
-
-    /// For a cell of `tile` that is on the map.
-    #[inline(always)]
-    fn is_solid_in(self, tile: Option<&GridTile>, cell: Cell) -> bool {
-        let built = tile.and_then(|tile| tile.structures.as_ref());
-        let structure = built.map(|cells| cells[index_in_tile(cell)]).filter(|&at| at != VACANT);
-        self.is_wall(self.terrain_in(tile, cell))
-            || structure
-                .and_then(|at| self.grid.structure_by_index(at))
-                .is_some_and(|(_, found)| self.profile.passage(found) != Passage::Ignore)
     }
 
     #[inline]
     fn is_solid(self, cell: Cell) -> bool {
-        !self.grid.extent().contains(cell)
-            || self.is_solid_in(self.grid.tile(TilePos::of(cell)), cell)
+        self.grid.terrain(cell).is_none_or(|terrain| self.is_wall(terrain))
+            || (self.grid.occupant(cell))
+                .is_some_and(|(_, found)| self.profile.passage(found) != Passage::Ignore)
     }
 
     /// Whether the member would cover nothing solid with its spot in `cell`.
@@ -90,55 +76,25 @@ impl Ground<'_> {
 
     /// Reads the cells round the member. It is left not knowing its walls if it is inside one.
     #[inline(never)]
-    pub fn survey(self, member: &mut Member) {
+    pub fn survey(self, member: &mut Member, solid: &mut SolidCells) {
         let (cell, size) = (member.spot.cell, member.size());
-        let tile = self.grid.tile(TilePos::of(cell));
-        let extent = self.grid.extent();
-        let is_inland = extent.contains(cell.offset(-1, -1)) && extent.contains(cell.offset(1, 1));
-        let is_free = if size == 1 && is_inland {
-            let is_inside = (1..15).contains(&(cell.x & 15)) && (1..15).contains(&(cell.y & 15));
-            member.walls = 0;
-            if !(is_inside && is_even_round(tile, cell)) {
-                let mut known = (TilePos::of(cell), tile);
-                for direction in
-                    [EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST]
-                {
-                    let near = neighbor(cell, direction);
-                    if TilePos::of(near) != known.0 {
-                        known = (TilePos::of(near), self.grid.tile(TilePos::of(near)));
-                    }
-                    member.walls |= u8::from(self.is_solid_in(known.1, near)) << direction;
-                }
-            }
-            !self.is_solid_in(tile, cell)
+        // For each of the 3 × 3 cells round its spot, whether it would cover a solid one from there.
+        let barred = if size == 1 {
+            solid.round(member.profile, cell)
         } else {
-            self.survey_widely(member)
+            barred_if_wide(member, solid)
         };
+        let is_barred = |(dx, dy): (i32, i32)| (barred[(dy + 1) as usize] >> (dx + 1) & 1) as u8;
+        member.walls = (0..8).map(|way| is_barred(OFFSETS[way]) << way).sum();
+        let is_free = is_barred((0, 0)) == 0;
         member.flags =
             member.flags & !flag::KNOWS_WALLS | if is_free { flag::KNOWS_WALLS } else { 0 };
-        let center = cell.offset(size as i32 / 2, size as i32 / 2);
-        let under =
-            if size == 1 { Some(self.terrain_in(tile, cell)) } else { self.grid.terrain(center) };
+        let under = self.grid.terrain(cell.offset(size as i32 / 2, size as i32 / 2));
         let multiplier = under.and_then(|terrain| self.profile.multiplier(terrain));
         member.pace = match multiplier.filter(|&multiplier| self.slows && multiplier != 1.0) {
             Some(multiplier) => (f64::from(FULL_PACE) / slowing(multiplier)) as u16,
             None => FULL_PACE as u16,
         };
-    }
-
-    fn survey_widely(self, member: &mut Member) -> bool {
-        let size = member.size() as usize;
-        let mut rows = [0u32; MAX_AGENT_SIZE as usize + 2];
-        for (row, dy) in rows[..size + 2].iter_mut().zip(-1..) {
-            let is_solid = |x: i32| self.is_solid(member.spot.cell.offset(x - 1, dy));
-            *row = (0..size as i32 + 2).map(|x| u32::from(is_solid(x)) << x).sum();
-        }
-        let is_barred = |(dx, dy): (i32, i32)| {
-            let covered = rows[(dy + 1) as usize..][..size].iter().fold(0, |all, row| all | row);
-            covered >> (dx + 1) & ((1 << size) - 1) != 0
-        };
-        member.walls = (0..8).map(|way| u8::from(is_barred(OFFSETS[way])) << way).sum();
-        !is_barred((0, 0))
     }
 
     /// Whether the member stands where nothing is loaded. If the background is plain wall, walls
@@ -197,23 +153,23 @@ impl Ground<'_> {
 
     /// Moves a member that knows its walls by as much of `way` as they allow, sliding along them.
     #[inline(always)]
-    pub fn slide(self, member: &mut Member, way: Vector) {
+    pub fn slide(self, member: &mut Member, way: Vector, solid: &mut SolidCells) {
         let longest = most(way.x.abs(), way.y.abs());
         if longest <= PIECE {
-            return self.slide_a_piece(member, way);
+            return self.slide_a_piece(member, way, solid);
         }
         let pieces = (longest / PIECE) as u32 + 1;
-        (0..pieces).for_each(|_| self.slide_a_piece(member, way * (1.0 / pieces as f32)));
+        (0..pieces).for_each(|_| self.slide_a_piece(member, way * (1.0 / pieces as f32), solid));
     }
 
     #[inline(always)]
-    fn slide_a_piece(self, member: &mut Member, way: Vector) {
+    fn slide_a_piece(self, member: &mut Member, way: Vector, solid: &mut SolidCells) {
         let to = member.spot.within + way;
         if least(to.x, to.y) >= 0.0 && most(to.x, to.y) <= Place::EDGE {
             member.spot.within = to;
         } else {
-            member.spot.within.x = self.cross(member, to.x, [EAST, WEST]);
-            member.spot.within.y = self.cross(member, to.y, [SOUTH, NORTH]);
+            member.spot.within.x = self.cross(member, to.x, [EAST, WEST], solid);
+            member.spot.within.y = self.cross(member, to.y, [SOUTH, NORTH], solid);
         }
         if member.walls != 0 {
             keep_clear(member);
@@ -223,24 +179,43 @@ impl Ground<'_> {
     /// Takes the member into the next cell on one axis if `to` is there and that is free. Gives
     /// where it then is within its cell.
     #[inline(always)]
-    fn cross(self, member: &mut Member, to: f32, [up, down]: [usize; 2]) -> f32 {
+    fn cross(
+        self,
+        member: &mut Member,
+        to: f32,
+        [up, down]: [usize; 2],
+        solid: &mut SolidCells,
+    ) -> f32 {
         let (direction, beyond) = if to >= 1.0 { (up, to - 1.0) } else { (down, to + 1.0) };
         if (0.0..1.0).contains(&to) || member.walls >> direction & 1 != 0 {
             return least(most(to, 0.0), Place::EDGE);
         }
         member.spot.cell = neighbor(member.spot.cell, direction);
-        self.survey(member);
+        self.survey(member, solid);
         least(beyond, Place::EDGE)
     }
 }
 
-/// Whether the cells round one that is not on its tile's edge are all just like it.
-#[inline(always)]
-fn is_even_round(tile: Option<&GridTile>, cell: Cell) -> bool {
-    let Some(tile) = tile else { return true };
-    let middle = index_in_tile(cell);
-    let is_even = |at: usize| tile.terrain[at - 1..at + 2] == [tile.terrain[middle]; 3];
-    tile.structures.is_none() && is_even(middle - SIDE) && is_even(middle) && is_even(middle + SIDE)
+/// [`SolidCells::round`] for a member that is wider than a cell.
+fn barred_if_wide(member: &Member, solid: &mut SolidCells) -> [u32; 3] {
+    let (size, mut barred) = (member.size(), [0; 3]);
+    for down in 0..size + 2 {
+        let row = solid.row(member.profile, member.spot.cell.offset(-1, down as i32 - 1), size + 2);
+        if row != 0 {
+            let across: u32 =
+                (0..3).map(|x| u32::from(row >> x & ((1 << size) - 1) != 0) << x).sum();
+            let covering = (0..3).filter(|&y| (y..y + size).contains(&down));
+            covering.for_each(|y| barred[y as usize] |= across);
+        }
+    }
+    barred
+}
+
+/// Whether a member that knows its walls is nearer to one than it should be.
+pub(crate) fn overlaps_wall(member: &Member) -> bool {
+    let mut cleared = *member;
+    keep_clear(&mut cleared);
+    cleared.spot != member.spot
 }
 
 /// Moves the member's disc off the sides and corners of the solid cells round it, and notes the one

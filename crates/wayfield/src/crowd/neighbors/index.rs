@@ -4,9 +4,10 @@
 //! Rows of bins are laid end to end and wrapped round a table in proportion to the number of
 //! agents. So a world may be endless, and bins that are side by side are also adjacent in memory.
 
-use super::body::Body;
+use super::body::{Body, body_of};
 use crate::crowd::member::Member;
 use crate::crowd::roster::make_room;
+use crate::crowd::status::sleep::WakeUps;
 use crate::crowd::threads::for_each_pair;
 use crate::crowd::vector::most;
 use crate::geometry::Cell;
@@ -21,17 +22,15 @@ const FEWEST_BINS: usize = 4096;
 const MOVED: u32 = u32::MAX;
 /// How far ahead members are fetched, since they drift out of the order of their bodies.
 const PREFETCHED: usize = 16;
-/// How many blips are read at once.
-pub(crate) const RUN: u32 = 8;
 
 /// The bins of one class of sizes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Level {
     pub shift: u32,
-    first: u32,
+    pub first: u32,
     /// A power of two, or 0 if no agent has this size.
-    bins: u32,
-    row: u32,
+    pub bins: u32,
+    pub row: u32,
     /// The largest radius.
     pub widest: f32,
 }
@@ -103,10 +102,8 @@ pub(crate) struct Bins {
     /// Where each bin's bodies start, and where the last one's end.
     pub starts: Vec<u32>,
     pub bodies: Vec<Body>,
-    /// One for each body, and a [`RUN`] more.
-    pub blips: Vec<[i16; 2]>,
     /// For each body, where its member is.
-    owners: Vec<u32>,
+    pub owners: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -114,6 +111,7 @@ pub(crate) struct Index {
     pub bins: Bins,
     /// For each member, where its body is. Between a step's moves and its sort, the member's key.
     pub places: Vec<u32>,
+    pub wake_ups: WakeUps,
     /// The members that were added or moved since it was built.
     loose: Vec<u32>,
     /// Whether the bodies are not quite what the members are now.
@@ -134,14 +132,13 @@ impl Index {
     pub fn reserve(&mut self, members: usize) {
         make_room(&mut self.places, members);
         make_room(&mut self.bins.bodies, members);
-        make_room(&mut self.bins.blips, members + RUN as usize);
         make_room(&mut self.bins.owners, members);
     }
 
     /// Builds it from the keys in `places`.
     pub fn sort(&mut self, members: &[Member], parallel: bool) {
         self.reserve(members.len());
-        let Bins { layout, starts, bodies, blips, owners } = &mut self.bins;
+        let Bins { layout, starts, bodies, owners } = &mut self.bins;
         let count = layout.levels().map(|level| level.bins as usize).sum::<usize>() + 1;
         starts.clear();
         starts.reserve_exact(count);
@@ -153,21 +150,21 @@ impl Index {
             *start = end;
         }
         bodies.resize(members.len(), Body::default());
-        blips.resize(members.len() + RUN as usize, [0; 2]);
+        self.wake_ups.make_room(members.len());
         owners.resize(members.len(), 0);
         for (at, place) in self.places.iter_mut().enumerate().rev() {
             let start = &mut starts[*place as usize];
             *start -= 1;
             (*place, owners[*start as usize]) = (*start, at as u32);
         }
-        for_each_pair((bodies, &mut blips[..members.len()]), parallel, |first, bodies, blips| {
-            for ((body, blip), at) in bodies.iter_mut().zip(blips).zip(first..) {
+        for_each_pair((bodies, owners), parallel, |_, bodies, owners| {
+            for (at, body) in bodies.iter_mut().enumerate() {
                 if let Some(member) =
                     owners.get(at + PREFETCHED).and_then(|&owner| members.get(owner as usize))
                 {
                     prefetch(member);
                 }
-                (*body, *blip) = Body::of(&members[owners[at] as usize]);
+                *body = body_of(&members[owners[at] as usize]);
             }
         });
         self.loose.clear();
@@ -182,7 +179,7 @@ impl Index {
     /// Notes a change to a member that has neither moved nor grown.
     pub fn refresh(&mut self, at: usize, member: &Member) {
         if !self.is_stale {
-            self.bins.bodies[self.places[at] as usize] = Body::of(member).0;
+            self.bins.bodies[self.places[at] as usize] = body_of(member);
         }
     }
 
@@ -225,9 +222,10 @@ impl Index {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let Bins { starts, bodies, blips, owners, .. } = &self.bins;
+        let Bins { starts, bodies, owners, .. } = &self.bins;
         let numbers = [starts, owners, &self.places, &self.loose].map(Vec::capacity);
-        (numbers.iter().sum::<usize>() + blips.capacity()) * size_of::<u32>()
+        numbers.iter().sum::<usize>() * size_of::<u32>()
+            + self.wake_ups.heap_bytes()
             + bodies.capacity() * size_of::<Body>()
     }
 }

@@ -1,150 +1,110 @@
-//! Finding the neighbours of four agents.
+//! Finding the neighbours of several agents at once, one in each lane.
 //!
-//! A row of bins is one run of blips, and eight of those are measured at once.
+//! A row of bins is one run of bodies. All lanes go through their rows side by side, and a lane that
+//! has no more is masked, so an agent's neighbours never depend on who is in the other lanes.
 
-use super::body::BLIP_UNITS;
-use super::index::{Bins, Level, RUN};
-use crate::crowd::contacts::NOTICE;
-use crate::crowd::lanes::LANES;
-use crate::crowd::vector::scramble;
-use bytemuck::cast;
-use std::ops::Range;
-use wide::{i16x8, i32x4};
+use super::index::{Bins, Level};
+use crate::crowd::lanes::{Vectors, floor};
+use crate::simd::{Floats, Ints, Lanes, Mask};
 
 /// The most agents that are looked at in one row of bins, so that a heap takes linear time.
-const MOST_IN_ROW: u32 = 48;
+const MOST_IN_ROW: i32 = 32;
+/// The bits of a body's place. [`MAX_AGENTS`](crate::limits::MAX_AGENTS) is less than all ones.
+const PLACE_BITS: u32 = 24;
+const NOBODY: i32 = i32::MAX;
 
-/// One neighbour for each of four agents. An agent that has no more has itself.
-pub(crate) type Round = [u32; LANES];
-pub(crate) const MOST_ROUNDS: usize = 512;
-type Rounds = [Round; MOST_ROUNDS];
-
-/// What tells whether a blip is near one agent.
+/// A circle for each lane.
 #[derive(Clone, Copy)]
-struct Scope {
-    center: i16x8,
-    squared_reach: i32x4,
+pub(crate) struct Circles<L> {
+    pub cell: [Ints<L>; 2],
+    /// From the first corner of that cell.
+    pub center: Vectors<L>,
+    pub radius: Floats<L>,
 }
 
 impl Bins {
-    /// Lists at least the bodies that each of `own` notices, and gives the number of rounds. In a heap
-    /// it lists some of them, chosen by `tick`. An agent's list does not depend on the other three.
+    /// Visits at least the bodies of one level whose centres are in the circles of the `wanted` lanes,
+    /// with the lanes that have one. Of a heap it visits a part, which `salt` chooses.
     #[inline(always)]
-    pub fn near(&self, own: Round, tick: u32, rounds: &mut Rounds) -> usize {
-        match self.near_in_nine_bins(own, rounds) {
-            Some(count) => count,
-            None => self.near_anywhere(own, tick, rounds),
-        }
-    }
-
-    /// The usual case: all agents are small, and no row is full or wraps round the table.
-    #[inline(always)]
-    fn near_in_nine_bins(&self, own: Round, rounds: &mut Rounds) -> Option<usize> {
-        const NO_MORE: u32 = 1 << (3 * RUN);
-        let level = self.layout.only_small()?;
-        let (mut hits, mut firsts) = ([0u32; LANES], [[0u32; 4]; LANES]);
-        let mut longest = 0;
-        for lane in 0..LANES {
-            let [x, y, ..] = self.bodies[own[lane] as usize].place;
-            let scope = self.scope(own[lane], 2.0 * level.widest);
-            for row in 0..3 {
-                let bin = level.bin(x as i32 - 1, y as i32 + row as i32 - 1) as usize;
-                let &[first, _, _, end] = self.starts.get(bin..bin + 4)? else { return None };
-                longest = longest.max(end - first);
-                hits[lane] |= self.hits(scope, first, (end - first) % 32) << (RUN * row);
-                firsts[lane][row as usize] = first;
+    pub fn for_each_in<L: Lanes>(
+        &self,
+        level: &Level,
+        circles: Circles<L>,
+        (wanted, salt): (Mask<L>, Ints<L>),
+        mut visit: impl FnMut(Ints<L>, Mask<L>),
+    ) {
+        let Circles { cell, center, radius } = circles;
+        let starts = &self.starts[level.first as usize..][..=level.bins as usize];
+        let (past_last, wrap) = (starts[level.bins as usize] as i32, level.bins as i32 - 1);
+        let (population, side) = (past_last - starts[0] as i32, (1 << level.shift) as f32);
+        let mut row = (cell[1] + floor(center.y - radius)) >> level.shift;
+        let rows_end = ((cell[1] + floor(center.y + radius)) >> level.shift) + 1;
+        loop {
+            let has_row = wanted & row.lt(rows_end);
+            if !has_row.any() {
+                return;
             }
-            hits[lane] &= !(1 << ((RUN + own[lane] - firsts[lane][1]) % 32));
-            firsts[lane][3] = own[lane];
-        }
-        if longest > RUN {
-            return None;
-        }
-        let mut count = 0;
-        // An empty round is cheaper than a branch that cannot be foreseen.
-        while count == 0 || hits != [0; LANES] {
-            for lane in 0..LANES {
-                let bit = (hits[lane] | NO_MORE).trailing_zeros();
-                rounds[count % 32][lane] = firsts[lane][(bit / RUN % 4) as usize] + bit % RUN;
-                hits[lane] &= hits[lane].wrapping_sub(1);
+            let top = ((row << level.shift) - cell[1]).to_floats() - center.y;
+            let off_center = top.max(-top - side).max(0.0);
+            let half = (radius * radius - off_center * off_center).max(0.0).sqrt();
+            let left = (cell[0] + floor(center.x - half)) >> level.shift;
+            let right = (cell[0] + floor(center.x + half)) >> level.shift;
+            let row_start = row * level.row as i32;
+            let (first, end) = ((row_start + left) & wrap, (row_start + right + 1) & wrap);
+            let mut place = first.gather(starts);
+            let wrapped = Ints::from(population).only(end.lt(first));
+            let mut count = (end.gather(starts) + wrapped - place).only(has_row);
+            if count.gt(MOST_IN_ROW).any() {
+                let share = (scrambled(salt + row) & 0xffff).to_floats() * (1.0 / 65_536.0);
+                place =
+                    place + ((count - (MOST_IN_ROW - 1)).max(0).to_floats() * share).truncated();
+                count = count.min(MOST_IN_ROW);
             }
-            count += 1;
-        }
-        Some(count)
-    }
-
-    #[inline(never)]
-    fn near_anywhere(&self, own: Round, tick: u32, rounds: &mut Rounds) -> usize {
-        let mut counts = [0; LANES];
-        for (lane, count) in counts.iter_mut().enumerate() {
-            for level in self.layout.levels() {
-                self.for_each_near(own[lane], level, tick, |other| {
-                    if let Some(round) = rounds.get_mut(*count) {
-                        round[lane] = other;
-                        *count += usize::from(other != own[lane]);
-                    }
-                });
+            let end = place + count;
+            loop {
+                let is_there = place.lt(end);
+                if !is_there.any() {
+                    break;
+                }
+                visit(place.or_where(place.gt(past_last - 1), place - population), is_there);
+                place = place + 1;
             }
+            row = row + 1;
         }
-        let most = counts.into_iter().fold(0, usize::max);
-        for (lane, count) in counts.into_iter().enumerate() {
-            rounds[count..most].iter_mut().for_each(|round| round[lane] = own[lane]);
-        }
-        most
+    }
+}
+
+/// Stirs the bits of each number.
+#[inline(always)]
+pub(crate) fn scrambled<L: Lanes>(numbers: Ints<L>) -> Ints<L> {
+    let numbers = numbers * 0x2c1b_3c6d;
+    ((numbers + (numbers >> 15)) * 0x297a_2d39) >> 16
+}
+
+/// For each lane, the `N` nearest of the bodies that it was offered.
+pub(crate) struct Nearest<L, const N: usize>([Ints<L>; N]);
+
+impl<L: Lanes, const N: usize> Nearest<L, N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self([NOBODY.into(); N])
     }
 
+    /// `remoteness` is from -1 to 1, and counts in 256 steps.
     #[inline(always)]
-    fn for_each_near(&self, own: u32, level: &Level, tick: u32, mut visit: impl FnMut(u32)) {
-        let body = &self.bodies[own as usize];
-        let contact = body.radius() + level.widest;
-        let (scope, reach) =
-            (self.scope(own, contact), ((contact - 1e-3) as i32 >> level.shift) + 1);
-        let [x, y] = [0, 1].map(|axis| body.place[axis] as i32 >> level.shift);
-        for y in y - reach..y + reach + 1 {
-            self.row(
-                level,
-                (x - reach, y),
-                2 * reach as u32 + 1,
-                |Range { mut start, mut end }| {
-                    if end - start > MOST_IN_ROW {
-                        start += scramble(own ^ tick << 24) % (end - start - MOST_IN_ROW + 1);
-                        end = start + MOST_IN_ROW;
-                    }
-                    let (mut hits, mut first) = (0u64, start);
-                    while first < end {
-                        hits |= u64::from(self.hits(scope, first, RUN.min(end - first)))
-                            << (first - start);
-                        first += RUN;
-                    }
-                    while hits != 0 {
-                        visit(start + hits.trailing_zeros());
-                        hits &= hits - 1;
-                    }
-                },
-            );
+    pub fn offer(&mut self, places: Ints<L>, remoteness: Floats<L>, is_there: Mask<L>) {
+        let rank = (remoteness * 127.0).clamp(-127.0, 127.0).truncated() << PLACE_BITS;
+        let mut key = Ints::from(NOBODY).or_where(is_there, rank | places);
+        for kept in &mut self.0 {
+            (*kept, key) = (key.min(*kept), key.max(*kept));
         }
     }
 
-    /// For others that touch body `own` at a distance of at most `contact`.
+    /// The places of the `n`th nearest, and the lanes that have one. `None` if no lane has.
     #[inline(always)]
-    fn scope(&self, own: u32, contact: f32) -> Scope {
-        // Blips and radii are rounded.
-        let reach = (NOTICE * BLIP_UNITS * contact) as i32 + 4;
-        Scope {
-            center: cast(i32x4::splat(cast(self.blips[own as usize]))),
-            squared_reach: i32x4::splat(reach * reach),
-        }
-    }
-
-    /// A bit for each of up to [`RUN`] bodies, set if it may be in scope.
-    #[inline(always)]
-    fn hits(&self, scope: Scope, first: u32, count: u32) -> u32 {
-        let run = self.blips.get(first as usize..first as usize + RUN as usize);
-        let Some(&run) = run.and_then(<[_]>::first_chunk::<{ RUN as usize }>) else { return 0 };
-        let [low, high]: [i16x8; 2] = cast(run);
-        let (low, high) = (low - scope.center, high - scope.center);
-        let hits = low.dot(low).simd_lt(scope.squared_reach).to_bitmask()
-            | high.dot(high).simd_lt(scope.squared_reach).to_bitmask() << 4;
-        hits & !(u32::MAX << count)
+    pub fn get(&self, n: usize) -> Option<(Ints<L>, Mask<L>)> {
+        let key = *self.0.get(n)?;
+        let is_there = key.lt(NOBODY);
+        if is_there.any() { Some((key & ((1 << PLACE_BITS) - 1), is_there)) } else { None }
     }
 }

@@ -20,9 +20,9 @@ impl Crowd {
         let at = self.roster.find(id)?;
         check::at_most("the steps of a rest", steps.into(), u16::MAX.into())?;
         let member = &mut self.roster.members[at];
-        member.rest = steps as u16;
+        (member.rest, member.state) = (steps as u16, 0);
         if steps > 0 {
-            (member.drive, member.velocity) = (Vector::ZERO, Vector::ZERO);
+            (member.desired_velocity, member.velocity) = (Vector::ZERO, Vector::ZERO);
         }
         self.index.refresh(at, member);
         Ok(())

@@ -1,46 +1,61 @@
-//! Whether an agent is on its way, has arrived or is stuck.
+//! Whether an agent is on its way, has arrived, waits, is stuck or sleeps.
 
+pub(super) mod arrival;
+mod deadlock;
 mod holdup;
+pub(super) mod sleep;
 
 use super::Status;
+use super::batch::touch;
 use super::heading::arrive;
-use super::member::{Member, PATIENCE, ticks};
-use super::orders::{Task, flag};
+use super::member::{Member, PATIENCE, state, ticks};
+use super::orders::flag;
+use super::orders::guides::Guides;
 use super::vector::Vector;
+
+/// The share of its stride below which an agent is held up.
+pub(crate) const HEADWAY: f32 = 0.25;
 
 /// How a member's step went.
 pub(crate) struct Progress {
     /// The length that it meant to go.
     pub stride: f32,
-    pub is_held_up: bool,
+    /// How far it got in that direction.
+    pub headway: f32,
     /// The way to the point at which it means to stop.
     pub left: Option<Vector>,
-    pub touches: bool,
-    pub touches_group: bool,
+    /// Bits of [`touch`].
+    pub touches: i32,
+    /// The length that its top speed allowed.
+    pub full_stride: f32,
+    /// Counts the steps, from another start for each member.
+    pub clock: u32,
 }
 
-/// Decides whether a member that is under way has arrived or is stuck.
+impl Progress {
+    fn is_held_up(&self) -> bool {
+        self.headway < HEADWAY * self.stride
+    }
+
+    fn touches(&self, whom: i32) -> bool {
+        self.touches & whom != 0
+    }
+}
+
+/// For a member that is under way.
 #[inline]
-pub(crate) fn update_status(member: &mut Member, progress: Progress) {
-    let Progress { stride, is_held_up, left, touches, touches_group } = progress;
-    member.held_up = match is_held_up {
-        true => member.held_up.saturating_add(ticks(stride)).min(ticks(PATIENCE)),
-        false => member.held_up.saturating_sub(ticks(stride).saturating_mul(2)),
+pub(crate) fn update_status(member: &mut Member, progress: &Progress, guides: &Guides) {
+    let stride = ticks(progress.stride);
+    member.held_up = match progress.is_held_up() {
+        true => member.held_up.saturating_add(stride).min(ticks(PATIENCE)),
+        false => member.held_up.saturating_sub(stride.saturating_mul(2)),
     };
-    let has_arrived = match left {
-        _ if matches!(member.task, Task::Chase { .. } | Task::Pursue { .. }) => false,
-        Some(left) if member.has(flag::ON_GOAL) => {
-            let left = left.length();
-            let is_close = left < member.radius + 0.75;
-            left < 1e-3
-                || (is_close && (is_held_up || touches_group))
-                || (is_close && touches && matches!(member.task, Task::Follow { .. }))
-                || (touches_group && is_held_up)
-        }
-        _ => touches_group && is_held_up,
-    };
-    if has_arrived {
-        member.drive = Vector::ZERO;
+    deadlock::update(member, progress);
+    member.set(state::WAITING, arrival::waits(member, progress, guides));
+
+    if arrival::has_arrived(member, progress, guides) {
+        member.desired_velocity = Vector::ZERO;
+        (member.stalled, member.maneuver, member.state) = (0, 0, member.state & state::QUEUED);
         arrive(member);
     } else if member.held_up == 0 {
         member.status = Status::Moving;

@@ -1,0 +1,137 @@
+//! Which cells are solid to an agent, as a bit for each.
+//!
+//! A step reads a tile of the grid when an agent first needs it, and keeps the bits for the agents
+//! that follow, who are mostly nearby.
+
+use super::walls::Ground;
+use crate::cost::{Passage, Profile};
+use crate::crowd::member::Member;
+use crate::geometry::Cell;
+use crate::geometry::tile::{SIDE, TilePos};
+use crate::grid::{Grid, Terrain, VACANT};
+use bytemuck::cast;
+use wide::{i16x16, u16x16};
+
+/// The cells along a side of the square in which an agent looks for walls.
+pub(crate) const WINDOW: usize = SIDE;
+/// Tiles are kept by their place, modulo these many columns and rows.
+const KEPT: (usize, usize) = (64, 2);
+
+/// A row of bits for each row of a tile.
+type Rows = [u16; SIDE];
+
+pub(crate) struct SolidCells<'a> {
+    grid: &'a Grid,
+    profiles: &'a [Profile],
+    /// Which tile each place holds, and for which profile, counted from 1.
+    keys: [[i32; 3]; KEPT.0 * KEPT.1],
+    tiles: [Rows; KEPT.0 * KEPT.1],
+}
+
+impl<'a> SolidCells<'a> {
+    pub fn new(grid: &'a Grid, profiles: &'a [Profile]) -> Self {
+        Self { grid, profiles, keys: [[0; 3]; _], tiles: [[0; SIDE]; _] }
+    }
+
+    /// Up to 32 cells from `first` eastward, with the first in the lowest bit.
+    #[inline(always)]
+    pub fn row(&mut self, profile: u16, first: Cell, count: u32) -> u32 {
+        let (pos, y, skipped) = (TilePos::of(first), first.y as usize % SIDE, first.x as u32 % 16);
+        let mut bits = u64::from(self.tile(profile, pos)[y]);
+        for more in 1..(skipped + count).div_ceil(16) {
+            bits |= u64::from(self.tile(profile, pos.offset(more as i32, 0))[y]) << (16 * more);
+        }
+        (bits >> skipped & ((1 << count) - 1)) as u32
+    }
+
+    /// The 3 × 3 cells round `middle`, as three rows.
+    #[inline(always)]
+    pub fn round(&mut self, profile: u16, middle: Cell) -> [u32; 3] {
+        let first = middle.offset(-1, -1);
+        let (x, y) = (first.x as usize % SIDE, first.y as usize % SIDE);
+        if x.max(y) < SIDE - 2 {
+            let rows = self.tile(profile, TilePos::of(first));
+            return [0, 1, 2].map(|down| u32::from(rows[y + down]) >> x & 7);
+        }
+        [0, 1, 2].map(|down| self.row(profile, first.offset(0, down), 3))
+    }
+
+    /// Fills `window` with the cells round a member's centre. Gives whether any is solid.
+    #[inline]
+    pub fn window(&mut self, member: &Member, window: &mut [u32; WINDOW]) -> bool {
+        let half = WINDOW as i32 / 2;
+        let first = member.center().cell.offset(-half, -half);
+        let (pos, x, y) = (TilePos::of(first), first.x as u32 % 16, first.y as usize % SIDE);
+        let mut both = [[0u16; SIDE]; 2];
+        for (rows, down) in both.iter_mut().zip(0..) {
+            let left: u16x16 = cast(*self.tile(member.profile, pos.offset(0, down)));
+            let right: u16x16 = cast(*self.tile(member.profile, pos.offset(1, down)));
+            *rows = cast(left >> x | right << 1u32 << (15u32 - x));
+        }
+        let rows = &both.as_flattened()[y..y + WINDOW];
+        window.iter_mut().zip(rows).for_each(|(wide, &row)| *wide = row.into());
+        rows != [0; WINDOW]
+    }
+
+    #[inline(always)]
+    fn tile(&mut self, profile: u16, pos: TilePos) -> &Rows {
+        let place = (pos.x as usize).wrapping_add(7 * usize::from(profile)) % KEPT.0
+            + pos.y as usize % KEPT.1 * KEPT.0;
+        let key = [pos.x, pos.y, i32::from(profile) + 1];
+        if self.keys[place] != key {
+            (self.keys[place], self.tiles[place]) = (key, self.read(profile, pos));
+        }
+        &self.tiles[place]
+    }
+
+    #[inline(never)]
+    fn read(&self, profile: u16, pos: TilePos) -> Rows {
+        let (grid, profile) = (self.grid, &self.profiles[usize::from(profile)]);
+        let ground = Ground { grid, profile, slows: false };
+        let mut rows = match grid.tile(pos) {
+            Some(tile) => walls_of(&tile.terrain, ground),
+            None => [if ground.is_wall(grid.background()) { !0 } else { 0 }; SIDE],
+        };
+        if let Some(built) = grid.tile(pos).and_then(|tile| tile.structures.as_ref()) {
+            let is_solid = |at: u32| {
+                let found = grid.structure_by_index(at);
+                found.is_some_and(|(_, found)| profile.passage(found) != Passage::Ignore)
+            };
+            for (row, cells) in rows.iter_mut().zip(built.as_chunks::<SIDE>().0) {
+                if *cells != [VACANT; SIDE] {
+                    let built =
+                        cells.iter().zip(0..).filter(|&(&at, _)| at != VACANT && is_solid(at));
+                    *row |= built.map(|(_, x)| 1 << x).sum::<u16>();
+                }
+            }
+        }
+        let on_map = pos.rect().intersection(grid.extent());
+        if on_map != Some(pos.rect()) {
+            for (row, y) in rows.iter_mut().zip(pos.rect().origin().y..) {
+                let part = on_map.filter(|part| (part.origin().y..=part.last().y).contains(&y));
+                let cells =
+                    part.map_or(0, |part| ((1 << part.width()) - 1) << (part.origin().x & 15));
+                *row |= !cells as u16;
+            }
+        }
+        rows
+    }
+}
+
+/// Asks the profile once for each kind of terrain in the tile.
+fn walls_of(terrain: &[Terrain; SIDE * SIDE], ground: Ground) -> Rows {
+    let (mut walls, mut unknown) = ([0; SIDE], [u16::MAX; SIDE]);
+    let rows = terrain.as_chunks::<SIDE>().0;
+    for y in 0..SIDE {
+        while unknown[y] != 0 {
+            let kind = rows[y][unknown[y].trailing_zeros() as usize];
+            let if_wall = if ground.is_wall(kind) { !0 } else { 0 };
+            for y in y..SIDE {
+                let row: i16x16 = cast(rows[y].map(Terrain::kind));
+                let same = row.simd_eq(i16x16::splat(kind.kind() as i16)).to_bitmask() as u16;
+                (walls[y], unknown[y]) = (walls[y] | same & if_wall, unknown[y] & !same);
+            }
+        }
+    }
+    walls
+}

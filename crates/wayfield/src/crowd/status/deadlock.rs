@@ -1,0 +1,60 @@
+//! Getting out of a deadlock.
+//!
+//! Agents that cannot get past each other squeeze through, so that no corridor locks for good. One
+//! that is caught among others who stand fast walks along their rims, to each side in turn.
+
+use super::Progress;
+use crate::crowd::batch::touch;
+use crate::crowd::member::{Member, TICKS_IN_CELL, state, ticks};
+use crate::crowd::vector::{least, most};
+
+/// The share of its stride below which an agent is stalled, on average.
+const STALLED: f32 = 0.04;
+/// In one step, the count of a jostled agent changes by at most this many strides.
+const FASTEST_CHANGE: f32 = 1.5;
+
+/// Cells of walking for which an agent is stalled by one in its way before it squeezes through:
+/// between two walls, beside one, and in the open.
+const PATIENCE_IN_PASSAGE: f32 = 2.0;
+const PATIENCE_BY_WALL: f32 = 48.0;
+const PATIENCE_IN_OPEN: f32 = 60.0;
+/// For how many of its widths of walking it then squeezes.
+const SQUEEZE: f32 = 2.0;
+/// Cells of walking for which it is stalled before it skirts, and for which it then does.
+const PATIENCE_AT_OBSTACLE: f32 = 2.0;
+const SKIRT: f32 = 6.0;
+
+#[inline]
+pub(super) fn update(member: &mut Member, progress: &Progress) {
+    // Steps back count against steps forward, so that being jostled is not taken for headway.
+    let change = progress.stride - progress.headway * (1.0 / STALLED);
+    let fastest = if progress.is_held_up() { FASTEST_CHANGE * progress.stride } else { f32::MAX };
+    let change = most(least(change, fastest), -fastest) * TICKS_IN_CELL;
+    member.stalled = (f32::from(member.stalled) + change + 0.5) as u16;
+    member.maneuver = member.maneuver.saturating_sub(ticks(progress.stride));
+    if member.maneuver == 0 {
+        member.set(state::SQUEEZING | state::SKIRTING, false);
+    }
+    let stalled = f32::from(member.stalled) * (1.0 / TICKS_IN_CELL);
+    if progress.touches(touch::OBSTRUCTOR) && stalled >= patience(member, progress) {
+        member.maneuver = ticks(SQUEEZE * member.size() as f32);
+        member.state = member.state & !state::SKIRTING | state::SQUEEZING;
+    } else if progress.touches(touch::OBSTACLE)
+        && member.maneuver == 0
+        && stalled > PATIENCE_AT_OBSTACLE
+    {
+        member.maneuver = ticks(SKIRT);
+        member.state = (member.state | state::SKIRTING) ^ state::SKIRTS_LEFT;
+    }
+}
+
+#[inline]
+fn patience(member: &Member, progress: &Progress) -> f32 {
+    match member.walls {
+        0 => PATIENCE_IN_OPEN,
+        _ if !member.is_in_passage() => PATIENCE_BY_WALL,
+        // Once two have begun, all in the passage follow.
+        _ if member.is(state::SQUEEZING) || progress.touches(touch::SQUEEZER) => 0.0,
+        _ => PATIENCE_IN_PASSAGE,
+    }
+}
