@@ -203,6 +203,7 @@ impl<'a> Motion<'a> {
             if is_eventful | (headway < HEADWAY * stride) {
                 let speed = desired.length();
                 let progress = Progress {
+                    ground: self.ground(member),
                     stride: speed * self.time,
                     headway: headway / (speed + 1e-20),
                     left: (plans & plan::STOPS != 0).then(|| batch.way.get(at) - moved),

@@ -12,6 +12,7 @@ mod goal;
 mod handoff;
 mod index;
 mod lookup;
+mod on_demand;
 mod ranking;
 mod request;
 mod save;
@@ -27,6 +28,7 @@ mod way_out;
 pub use explain::Explanation;
 pub use export::Memory;
 pub use goal::{Destination, Goal, GoalId, Target};
+pub use on_demand::OnDemandField;
 pub use step::{Move, Step};
 pub use update::Update;
 
@@ -34,6 +36,7 @@ pub(crate) use draft::Snapshot;
 #[cfg(feature = "gpu")]
 pub(crate) use handoff::{Handoff, Identity, Seal, Tile};
 pub(crate) use ranking::ranked;
+pub(crate) use save::{SavedField, write_grid};
 pub(crate) use update::AnswerMark;
 
 use crate::check;

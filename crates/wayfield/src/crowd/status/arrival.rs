@@ -7,12 +7,15 @@
 use super::Progress;
 use crate::crowd::Status;
 use crate::crowd::batch::touch;
+use crate::crowd::contacts::walls::Ground;
 use crate::crowd::member::{Member, TICKS_IN_CELL, state, ticks};
+use crate::crowd::orders::guide::Guide;
 use crate::crowd::orders::guides::Guides;
 use crate::crowd::orders::{Task, flag};
 use crate::crowd::vector::Vector;
 use crate::field::Step;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Point};
+use crate::sight::Sight;
 
 /// The share of the ground that a group covers when it has arrived.
 const PACKING: f32 = 0.81;
@@ -45,17 +48,34 @@ fn is_chasing(member: &Member) -> bool {
 
 /// Whether a member sees its goal, from within the circle that its group would fill.
 fn is_in_huddle(member: &Member, progress: &Progress, guides: &Guides) -> bool {
-    // In a jam its own aim is only a few cells ahead, so it asks the field.
-    let seen_from_afar = || {
-        let (field, center) = (&guides.guide(member.task.guide()?)?.field, member.center().point());
-        let aim = field.aim(center, member.radius.into()).toward()?;
-        let is_goal = matches!(field.step(member.spot_for(aim).cell), Step::Arrived(_));
-        is_goal.then(|| center.distance(aim) as f32)
-    };
+    let afar = || distance_in_sight(member, guides.guide(member.task.guide()?)?, progress.ground);
     // Nobody stops in a gate, where it would keep the rest out.
     member.walls == 0
-        && (progress.left.map(Vector::length).or_else(seen_from_afar))
+        && (progress.left.map(Vector::length).or_else(afar))
             .is_some_and(|left| PACKING * left * left < room_for_group(member, guides) + 1.0)
+}
+
+/// How far away its goal is, if a straight line leads there. Its aim does not tell, since in a jam
+/// that is only a few cells ahead.
+fn distance_in_sight(member: &Member, guide: &Guide, ground: Ground) -> Option<f32> {
+    let center = member.center().point();
+    let goal = match &guide.given {
+        Some(given) => {
+            let field = given.readable()?;
+            let is_goal =
+                |&aim: &Point| matches!(field.step(member.spot_for(aim).cell), Step::Arrived(_));
+            field.aim(center, member.radius.into()).toward().filter(is_goal)
+        }
+        None => {
+            let sight = Sight::new(ground.grid, ground.profile);
+            guide
+                .purpose
+                .goal()
+                .map(Cell::center)
+                .filter(|&goal| sight.can_see(center, goal) == Ok(true))
+        }
+    };
+    goal.map(|goal| center.distance(goal) as f32)
 }
 
 /// Whether a member chases with more others than there is room for in range.
@@ -65,7 +85,7 @@ fn is_one_of_too_many(member: &Member, guides: &Guides) -> bool {
         Task::Pursue { quarry, range } => (guides.quarry(quarry).map(|quarry| quarry.users), range),
         _ => return false,
     };
-    let half_ring = std::f32::consts::PI * (range + 2.0 * member.radius);
+    let half_ring = std::f32::consts::PI * (range.gap + 2.0 * member.radius);
     count.unwrap_or(0) as f32 * member.radius > RING_PACKING * half_ring
 }
 

@@ -7,6 +7,7 @@ pub(super) mod sleep;
 
 use super::Status;
 use super::batch::touch;
+use super::contacts::walls::Ground;
 use super::heading::arrive;
 use super::member::{Member, PATIENCE, state, ticks};
 use super::orders::flag;
@@ -17,7 +18,8 @@ use super::vector::Vector;
 pub(crate) const HEADWAY: f32 = 0.25;
 
 /// How a member's step went.
-pub(crate) struct Progress {
+pub(crate) struct Progress<'a> {
+    pub ground: Ground<'a>,
     /// The length that it meant to go.
     pub stride: f32,
     /// How far it got in that direction.
@@ -32,7 +34,7 @@ pub(crate) struct Progress {
     pub clock: u32,
 }
 
-impl Progress {
+impl Progress<'_> {
     fn is_held_up(&self) -> bool {
         self.headway < HEADWAY * self.stride
     }
