@@ -1,4 +1,4 @@
-//! Times the crowd: `cargo run --release -p bench-crowd -- [peer|scale|threads]`.
+//! Times the crowd: `cargo run --release -p bench-crowd -- [peer|rest|radii|scale|threads]`.
 //!
 //! The sides of a comparison take turns, so that a noisy machine slows both.
 
@@ -6,8 +6,9 @@ mod horde;
 mod peer;
 
 use bench_harness::{median, timed};
-use horde::{Horde, Traffic};
+use horde::{Horde, Kind, Traffic, USUAL};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use wayfield::crowd::Order;
 
 const AGENTS: usize = 100_000;
 /// Steps in one turn. All turns together include the crowd's occasional tidying of its memory.
@@ -16,12 +17,17 @@ const TURNS: usize = 8;
 
 fn main() {
     let asked = std::env::args().nth(1);
-    let parts: [(&str, fn()); 3] =
-        [("peer", beside_peer), ("scale", at_a_million), ("threads", on_two_threads)];
+    let parts: [(&str, fn()); 5] = [
+        ("peer", beside_peer),
+        ("rest", at_rest),
+        ("radii", with_mixed_radii),
+        ("scale", at_a_million),
+        ("threads", on_two_threads),
+    ];
     let chosen: Vec<_> =
         parts.iter().filter(|part| asked.as_ref().is_none_or(|name| name == part.0)).collect();
     if chosen.is_empty() {
-        eprintln!("the parts are peer, scale and threads");
+        eprintln!("the parts are peer, rest, radii, scale and threads");
         std::process::exit(2);
     }
     chosen.into_iter().for_each(|(_, run)| pool(1).install(run));
@@ -42,33 +48,74 @@ fn mean(samples: &[f64]) -> f64 {
 
 fn beside_peer() {
     for traffic in [Traffic::OneWay, Traffic::Opposed] {
-        let (mut horde, mut ours, mut theirs) =
-            (Horde::new(AGENTS, traffic), Vec::new(), Vec::new());
+        let mut hordes = [true, false]
+            .map(|looks_ahead| Horde::new(AGENTS, Kind { traffic, looks_ahead, ..USUAL }));
+        let (mut ours, mut theirs) = ([vec![], vec![]], [vec![], vec![]]);
         for _ in 0..TURNS {
-            ours.push(turn(&mut horde));
-            let binned = peer::Binned::of(&horde);
-            for _ in 0..3 {
-                let (seconds, velocities) = timed(|| binned.avoid());
-                let sound = velocities.iter().filter(|velocity| velocity.length() < 5.0).count();
-                assert!(sound > AGENTS * 99 / 100);
-                theirs.push(seconds * 1e9 / AGENTS as f64);
+            for ((horde, ours), theirs) in hordes.iter_mut().zip(&mut ours).zip(&mut theirs) {
+                ours.push(turn(horde));
+                let binned = peer::Binned::of(horde);
+                for _ in 0..3 {
+                    let (seconds, velocities) = timed(|| binned.avoid());
+                    let sound =
+                        velocities.iter().filter(|velocity| velocity.length() < 5.0).count();
+                    assert!(sound > AGENTS * 99 / 100);
+                    theirs.push(seconds * 1e9 / AGENTS as f64);
+                }
             }
         }
-        horde.check();
-        let (ours, theirs) = (mean(&ours), mean(&theirs));
-        println!(
-            "{traffic:?}: a whole step {ours:.0} ns an agent, dodgy_2d's avoidance alone {theirs:.0} ns: {:.2}x",
-            theirs / ours
-        );
+        hordes.iter().for_each(Horde::check);
+        for ((ours, theirs), how) in ours.iter().zip(&theirs).zip(["with", "without"]) {
+            let (ours, theirs) = (mean(ours), mean(theirs));
+            println!(
+                "{traffic:?}, {how} the look-ahead: a whole step {ours:.0} ns an agent, dodgy_2d's avoidance alone {theirs:.0} ns: {:.2}x",
+                theirs / ours
+            );
+        }
     }
 }
 
-fn at_a_million() {
-    let mut hordes = [AGENTS, 1_000_000].map(|count| Horde::new(count, Traffic::OneWay));
+/// The mean of each horde's turns.
+fn in_turns<const N: usize>(hordes: &mut [Horde; N]) -> [f64; N] {
     let turns: Vec<_> = (0..TURNS).map(|_| hordes.each_mut().map(turn)).collect();
+    std::array::from_fn(|side| mean(&turns.iter().map(|turn| turn[side]).collect::<Vec<_>>()))
+}
+
+fn at_rest() {
+    let mut hordes = [(); 3].map(|()| Horde::new(AGENTS, USUAL));
+    hordes[1..].iter_mut().for_each(Horde::halt);
+    let crowd = &mut hordes[2].crowd;
+    let few: Vec<_> = crowd.agents().step_by(1000).map(|agent| agent.id()).collect();
+    crowd.order_all(&few, Order::velocity([4.0, 0.0])).unwrap();
+    let [walking, resting, crossed] = in_turns(&mut hordes);
+    hordes[0].check();
+    assert!(hordes[1].crowd.agents().all(|agent| agent.velocity() == [0.0; 2]));
+    println!(
+        "arrived: {resting:.1} ns an agent, {:.3}x walking; with {} walking through them {:.3}x",
+        resting / walking,
+        few.len(),
+        crossed / walking
+    );
+}
+
+fn with_mixed_radii() {
+    const EVENLY: &[f64] = &[0.3, 0.4, 0.6, 0.9, 1.5];
+    const MOSTLY_SMALL: &[f64] = &[0.4, 0.4, 0.4, 0.4, 0.4, 0.4, 0.4, 0.4, 0.8, 1.3];
+    let mut hordes = [USUAL.radii, EVENLY, MOSTLY_SMALL]
+        .map(|radii| Horde::new(AGENTS, Kind { radii, ..USUAL }));
+    let [one, evenly, mostly_small] = in_turns(&mut hordes);
     hordes.iter().for_each(Horde::check);
-    let [few, many] =
-        [0, 1].map(|side| mean(&turns.iter().map(|turn| turn[side]).collect::<Vec<_>>()));
+    println!(
+        "five radii from 0.3 to 1.5: {:.2}x one radius; a fifth at 0.8 or 1.3: {:.2}x",
+        evenly / one,
+        mostly_small / one
+    );
+}
+
+fn at_a_million() {
+    let mut hordes = [AGENTS, 1_000_000].map(|count| Horde::new(count, USUAL));
+    let [few, many] = in_turns(&mut hordes);
+    hordes.iter().for_each(Horde::check);
     let bytes = hordes[1].crowd.memory_bytes() as f64 / 1e6;
     println!(
         "1,000,000 agents: {many:.0} ns an agent, {:.2}x that of 100,000; {bytes:.1} bytes an agent",
@@ -80,7 +127,7 @@ fn on_two_threads() {
     let (one, two) = (pool(1), pool(2));
     let other = pool(1);
     let [mut alone, mut shared, mut first, mut second] =
-        [(); 4].map(|()| Horde::new(AGENTS, Traffic::OneWay));
+        [(); 4].map(|()| Horde::new(AGENTS, USUAL));
     let (mut ours, mut ideal) = (Vec::new(), Vec::new());
     for _ in 0..2 * TURNS {
         let single = timed(|| one.install(|| alone.run(TURN))).0;

@@ -1,7 +1,7 @@
 //! `dodgy_2d`, which gives each agent a velocity that avoids its neighbours (ORCA).
 //!
 //! The two avoid differently: ORCA plans velocities that will not collide for a while, and the
-//! crowd brakes, steps aside and separates on contact.
+//! crowd scores headings a few times a second and solves contacts on every step.
 
 use crate::horde::{Horde, RADIUS, TIME};
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
@@ -44,7 +44,7 @@ impl Binned {
         }
     }
 
-    /// Each agent avoids those in the 3 × 3 bins round it, which are those that the crowd looks at.
+    /// Each agent avoids those in the 3 × 3 bins round it, which are those that the crowd tests for contact.
     pub fn avoid(&self) -> Vec<Vec2> {
         let options = AvoidanceOptions {
             obstacle_margin: 0.0,

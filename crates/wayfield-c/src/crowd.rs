@@ -55,6 +55,10 @@ pub struct WfCrowdOptions {
     pub field_delay: u32,
     /// The units of work that a step gives to each delayed repair; no limit by default.
     pub field_work: u64,
+    /// Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.
+    pub skips_look_ahead: WfBool,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 impl Growing for WfCrowdOptions {}
@@ -108,6 +112,7 @@ unsafe fn options_at(options: *const WfCrowdOptions) -> Result<Options> {
     Ok(Options::default()
         .placement(placement)
         .terrain_slows(given.ignores_terrain == 0)
+        .look_ahead(given.skips_look_ahead == 0)
         .parallel(given.is_single_threaded == 0)
         .backend(backend_of(given.backend)?)
         .field_delay(given.field_delay)

@@ -30,11 +30,13 @@ impl March {
     pub fn new(grid: Grid, field: Field, spawns: &[Rect], settings: &Settings) -> Result<Self> {
         let areas = field.goals().map(|(_, goal)| goal.area()).chain(spawns.iter().copied());
         let shown = grid.bounds().unwrap_or(areas.fold(Rect::default(), Rect::union).grown(25));
+        // Thinking often pays only where there is something to break.
+        let period = if grid.structures().next().is_some() { 2 } else { 16 };
         let (congestion, horde) = (settings.congestion == Some(true), |siege| {
             Horde::new()
                 .siege(Siege::patience(siege, 8.0))
                 .hunting(Hunting::new(HERO).range(30.0))
-                .period(2)
+                .period(period)
         });
         let mut battle = Battle::new((grid, field), congestion, DAMAGE, settings, horde)?;
         (battle.stage.areas, battle.stage.pixels) = (vec![shown], 1024);

@@ -31,6 +31,8 @@ namespace Wayfield
         public uint FieldDelay;
         /// <summary>The units of work that a step gives to each delayed repair; no limit by default.</summary>
         public ulong FieldWork;
+        /// <summary>Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.</summary>
+        public bool SkipsLookAhead;
 
         internal readonly unsafe WfCrowdOptions Raw => new WfCrowdOptions
         {
@@ -45,6 +47,7 @@ namespace Wayfield
             backend = (uint)Backend,
             field_delay = FieldDelay,
             field_work = FieldWork,
+            skips_look_ahead = Flag(SkipsLookAhead),
         };
     }
 

@@ -3,6 +3,9 @@
 //! Agents are counted in blocks of 2 × 2 cells, each once in a period. A block's cost rises quickly
 //! and falls slowly, and is repainted only when it is well off. So a way that was jammed stays dear
 //! until those who turned from it are committed, and nobody flips back and forth.
+//!
+//! A large jam is painted at one cost, with a margin that covers its head. Any cheaper spot within it
+//! would draw the queue sideways, away from the gate that it waits at.
 
 use super::agenda::{BATCH, fetch};
 use super::horde::LONGEST_WAIT;
@@ -20,13 +23,26 @@ const FORMAT: Format = Format { tag: *b"FLNK", name: "flanking", version: 1 };
 /// The cells along a side of a patch, and its blocks.
 const SIDE: i32 = 16;
 const BLOCKS: usize = 64;
+/// West, east, north and south, and the bits of a patch's blocks on each of those edges.
+const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+const EDGES: [u64; 4] = [0x0101_0101_0101_0101, 0x8080_8080_8080_8080, 0xff, 0xff << 56];
 /// Costs count these to a cell.
 const UNITS: f64 = 64.0;
 /// The share of the way up to a higher count that one period goes.
 const RISE: f64 = 0.5;
 /// Held up for the first number of cells, an agent begins to count as jammed, and for the second it
 /// counts in full. The jostling in a stream stays below that, or the stream would swirl round itself.
-const JAMMED: (f64, f64) = (1.0, 3.0);
+const JAMMED_FROM: f64 = 3.0;
+const FULLY_JAMMED: f64 = 7.0;
+/// A block is part of a large jam if it and the four beside it cost this share of the most.
+const LARGE_JAM: f64 = 0.4;
+/// In blocks: the margin that is painted round those.
+const JAM_MARGIN: u32 = 3;
+/// A large jam is remembered this many times longer, since the way round it is long.
+const LINGERING: f64 = 6.0;
+/// Where agents count for less than this share of the cost, they have set off. The cost then falls as
+/// fast as it rises, or they would flee what they left themselves.
+const SET_OFF: f64 = 0.2;
 /// How many times an agent counts in a passage one cell wide.
 const SINGLE_FILE: f64 = 16.0;
 /// In a crowd of no more than this, each agent matters, and the layer is painted more often.
@@ -62,6 +78,10 @@ struct Patch {
     counted: [u16; BLOCKS],
     smoothed: [u16; BLOCKS],
     painted: [u16; BLOCKS],
+    /// While the layer is painted: a bit for each block in or round a large jam.
+    jam: u64,
+    /// What those were before the last round of shrinking or growing.
+    last_jam: u64,
 }
 
 impl Flanking {
@@ -148,38 +168,88 @@ impl Flanking {
         let jammed = if stands {
             1.0
         } else {
-            ((agent.held_up() / placement.get_cell_size() - JAMMED.0) / (JAMMED.1 - JAMMED.0))
+            ((agent.held_up() / placement.get_cell_size() - JAMMED_FROM)
+                / (FULLY_JAMMED - JAMMED_FROM))
                 .clamp(0.0, 1.0)
         };
         let cost = self.walking_cost + (self.jam_cost - self.walking_cost) * jammed;
 
-        let first = Cell::new(cell.x & -SIDE, cell.y & -SIDE);
+        let counted =
+            &mut self.patch(Cell::new(cell.x & -SIDE, cell.y & -SIDE)).counted[block_of(cell)];
+        *counted = counted.saturating_add((cost * (width * width).min(4.0) * UNITS) as u16);
+    }
+
+    /// The patch with this first cell, which is made if there is none.
+    #[inline]
+    fn patch(&mut self, first: Cell) -> &mut Patch {
         let place = *self.places.entry(first).or_insert_with(|| {
-            let empty = [0; BLOCKS];
-            self.patches.push(Patch { first, counted: empty, smoothed: empty, painted: empty });
+            self.patches.push(Patch::new(first, [[0; BLOCKS]; 3]));
             self.patches.len() as u32 - 1
         });
-        let counted = &mut self.patches[place as usize].counted[block_of(cell)];
-        *counted = counted.saturating_add((cost * (width * width).min(4.0) * UNITS) as u16);
+        &mut self.patches[place as usize]
     }
 
     fn paint(&mut self, crowd: &Crowd, grid: &mut Grid, period: u32) -> Result<()> {
         let fall = f64::from(period) / f64::from(self.memory.max(period));
         let dearest = self.jam_cost.max(self.walking_cost) * UNITS;
         let profile = crowd.profile(Default::default());
+        let is_ground =
+            |cell| grid.terrain(cell).and_then(|kind| profile?.multiplier(kind)).is_some();
+        self.patches.iter_mut().for_each(|patch| patch.settle(fall, dearest, is_ground));
+        self.find_large_jams(is_ground);
         for patch in &mut self.patches {
-            let is_ground =
-                |cell| grid.terrain(cell).and_then(|kind| profile?.multiplier(kind)).is_some();
-            if patch.settle(fall, dearest, is_ground) {
+            if patch.choose_costs(dearest as u16) {
                 patch.paint(grid, self.layer)?;
             }
         }
         let before = self.patches.len();
-        self.patches.retain(|patch| patch.smoothed != [0; BLOCKS]);
+        self.patches.retain(|patch| [patch.smoothed, patch.painted] != [[0; BLOCKS]; 2]);
         if self.patches.len() < before {
             self.find_places();
         }
         Ok(())
+    }
+
+    /// Shrinks the jams by a block, which leaves only large ones, and grows those over the ground.
+    fn find_large_jams(&mut self, is_ground: impl Fn(Cell) -> bool) {
+        self.change_jams(|patch, beside| {
+            beside.into_iter().fold(patch.jam, |all, side| all & side)
+        });
+        for _ in 0..JAM_MARGIN {
+            for at in 0..self.patches.len() {
+                let Patch { first, jam, .. } = self.patches[at];
+                for (_, (x, y)) in EDGES.into_iter().zip(SIDES).filter(|(edge, _)| jam & edge != 0)
+                {
+                    self.patch(first.offset(SIDE * x, SIDE * y));
+                }
+            }
+            self.change_jams(|patch, beside| {
+                let reached = beside.into_iter().fold(0, |any, side| any | side) & !patch.jam;
+                let has_ground =
+                    |&block: &usize| Rect::new(patch.corner(block), 2, 2).cells().any(&is_ground);
+                let blocks = (0..BLOCKS).filter(|block| reached >> block & 1 != 0);
+                blocks.filter(has_ground).fold(patch.jam, |jam, block| jam | 1 << block)
+            });
+        }
+    }
+
+    /// `rule` gives a patch's new bits. It is told which of its blocks have a jam on each of [`SIDES`].
+    fn change_jams(&mut self, rule: impl Fn(&Patch, [u64; 4]) -> u64) {
+        self.patches.iter_mut().for_each(|patch| patch.last_jam = patch.jam);
+        for at in 0..self.patches.len() {
+            let Patch { first, jam, .. } = self.patches[at];
+            let [west, east, north, south] = SIDES.map(|(x, y)| {
+                let place = self.places.get(&first.offset(SIDE * x, SIDE * y));
+                place.map_or(0, |&place| self.patches[place as usize].last_jam)
+            });
+            let beside = [
+                jam << 1 & !EDGES[0] | (west & EDGES[1]) >> 7,
+                jam >> 1 & !EDGES[1] | (east & EDGES[0]) << 7,
+                jam << 8 | north >> 56,
+                jam >> 8 | south << 56,
+            ];
+            self.patches[at].jam = rule(&self.patches[at], beside);
+        }
     }
 
     fn find_places(&mut self) {
@@ -232,8 +302,7 @@ impl Flanking {
                 for cost in costs.as_flattened_mut() {
                     *cost = file.index(1 << 16)? as u16;
                 }
-                let [counted, smoothed, painted] = costs;
-                Ok(Patch { first: Cell::new(x, y), counted, smoothed, painted })
+                Ok(Patch::new(Cell::new(x, y), costs))
             })?;
             own.find_places();
             require(own.places.len() == own.patches.len(), "a place is listed twice")?;
@@ -260,26 +329,45 @@ fn room(corner: Cell, is_ground: impl Fn(Cell) -> bool) -> f64 {
 }
 
 impl Patch {
-    /// Takes the period's count in. Gives whether anything must be painted anew.
-    fn settle(&mut self, fall: f64, dearest: f64, is_ground: impl Fn(Cell) -> bool) -> bool {
-        let mut has_changed = false;
+    fn new(first: Cell, [counted, smoothed, painted]: [[u16; BLOCKS]; 3]) -> Self {
+        Self { first, counted, smoothed, painted, jam: 0, last_jam: 0 }
+    }
+
+    fn corner(&self, block: usize) -> Cell {
+        self.first.offset(block as i32 % 8 * 2, block as i32 / 8 * 2)
+    }
+
+    /// Takes the period's count in.
+    fn settle(&mut self, fall: f64, dearest: f64, is_ground: impl Fn(Cell) -> bool) {
+        self.jam = 0;
         for block in 0..BLOCKS {
             let counted = std::mem::take(&mut self.counted[block]);
             let mut now = 0.0;
             if counted > 0 {
-                let corner = self.first.offset(block as i32 % 8 * 2, block as i32 / 8 * 2);
-                now = (f64::from(counted) / room(corner, &is_ground)).min(dearest);
+                now = (f64::from(counted) / room(self.corner(block), &is_ground)).min(dearest);
             }
             let before = f64::from(self.smoothed[block]);
-            let cost = (before + (now - before) * if now > before { RISE } else { fall }) as u16;
-            self.smoothed[block] = cost;
-            let (painted, wanted) = (self.painted[block], if cost < LEAST { 0 } else { cost });
-            let is_off = painted.abs_diff(cost) >= LEAST.max(painted / 4) || cost < LEAST / 2;
-            if is_off && wanted != painted {
-                (self.painted[block], has_changed) = (wanted, true);
+            let fall = if self.painted[block] == dearest as u16 { fall / LINGERING } else { fall };
+            let has_set_off = counted > 0 && now < SET_OFF * before;
+            let cost =
+                before + (now - before) * if now > before || has_set_off { RISE } else { fall };
+            self.smoothed[block] = cost as u16;
+            self.jam |= u64::from(cost > LARGE_JAM * dearest) << block;
+        }
+    }
+
+    /// Gives whether anything must be painted anew.
+    fn choose_costs(&mut self, dearest: u16) -> bool {
+        let before = self.painted;
+        for (block, painted) in self.painted.iter_mut().enumerate() {
+            let cost = self.smoothed[block];
+            if self.jam >> block & 1 != 0 {
+                *painted = dearest;
+            } else if painted.abs_diff(cost) >= LEAST.max(*painted / 4) || cost < LEAST / 2 {
+                *painted = if cost < LEAST { 0 } else { cost };
             }
         }
-        has_changed
+        self.painted != before
     }
 
     fn paint(&self, grid: &mut Grid, layer: Layer) -> Result<()> {

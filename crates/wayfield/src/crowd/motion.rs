@@ -11,13 +11,14 @@ use super::contacts::solid::SolidCells;
 use super::contacts::walls::{Edited, Ground, overlaps_wall};
 use super::heading::{Heading, Steering};
 use super::member::{Blocked, Member, PATIENCE, TICKS_IN_CELL, state, ticks};
+use super::neighbors::nearby::Neighbors;
 use super::orders::{Task, flag};
 use super::status::arrival::{may_settle, note_moved_goal};
 use super::status::{HEADWAY, Progress, update_status};
 use super::vector::{Place, Vector};
 use crate::cost::Profile;
 use crate::grid::Grid;
-use crate::simd::{self, Backend, Ints, Lanes, MOST_LANES, Simd};
+use crate::simd::{self, Backend, Ints, Lanes, MOST_LANES, Simd, prefetch_after};
 
 pub(crate) struct Motion<'a> {
     pub grid: &'a Grid,
@@ -75,6 +76,8 @@ impl<'a> Motion<'a> {
         let (Scratch { batch, solid }, mut is_any_awake) = (scratch, false);
         batch.plans = [0; BATCH];
         for (at, (member, &place)) in members.iter_mut().zip(places).enumerate().take(BATCH) {
+            // The processor does not fetch far enough ahead by itself.
+            prefetch_after(member, BATCH);
             let knows_walls =
                 member.has(flag::KNOWS_WALLS) && !self.edited.is_near(member.spot.cell);
             if knows_walls && self.sleeps_on(member) {
@@ -284,13 +287,18 @@ impl simd::Task for Velocities<'_, '_> {
             members,
             scratch: Scratch { batch, solid },
         } = self;
-        let mut surroundings =
-            Surroundings { bins: solver.bins, solid, members, tick: solver.tick };
+        let mut surroundings = Surroundings {
+            neighbors: Neighbors::new(solver.bins),
+            solid,
+            members,
+            tick: solver.tick,
+        };
         for first in (0..members.len()).step_by(S::Lanes::COUNT) {
             if Ints::<S::Lanes>::load(&batch.plans[first..]).has(plan::MOVES).any() {
                 let agents = batch.agents::<S::Lanes>(first, &solver.bins.bodies);
                 let steered = steer(&agents, (batch, first), &mut surroundings, *time);
-                let (displacement, touches) = solver.solve(&agents, steered);
+                let (displacement, touches) =
+                    solver.solve(&agents, steered, &mut surroundings.neighbors);
                 batch.displacement.store(first, displacement);
                 touches.store(&mut batch.touches[first..]);
             }

@@ -6,12 +6,15 @@ use super::contacts::walls::Edited;
 use super::heading::Steering;
 use super::member::state;
 use super::motion::Motion;
+use super::neighbors::body::body_of;
+use super::neighbors::index::Index;
 use super::orders::flag;
 use super::threads::for_each_pair;
 use super::{Crowd, Event};
 use crate::check;
 use crate::error::Result;
 use crate::grid::Grid;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A shorter time step moves nobody.
 const SHORTEST_TIME: f64 = 1e-9;
@@ -63,19 +66,30 @@ impl Crowd {
         }
         self.upkeep(grid)?;
         if self.tick.is_multiple_of(REORDER_EVERY) || self.roster.strays as usize > self.len() / 4 {
-            self.roster.reorder(&mut self.index.places);
-            self.index.note_reorder();
+            self.reorder();
         }
-        self.move_members(grid, time as f32, moves);
-        self.collect_events();
-        self.index.sort(&self.roster.members, self.options.parallel);
+        let is_any_awake = self.move_members(grid, time as f32, moves);
+        self.report_dismissed();
+        if is_any_awake {
+            self.collect_events();
+            self.index.sort(self.options.parallel);
+        }
+        self.events.sort_unstable_by_key(|&event| (event.agent(), event));
         self.seen = grid.journal().revision();
         self.tick = self.tick.wrapping_add(1);
         Ok(())
     }
 
-    /// Leaves each member's key in the index.
-    fn move_members(&mut self, grid: &Grid, time: f32, moves: bool) {
+    /// Puts the members in the order of their places, so that neighbours are near in memory.
+    fn reorder(&mut self) {
+        if !self.index.is_in_order {
+            self.roster.reorder(&mut self.index.places);
+            self.index.note_reorder(&self.roster.members);
+        }
+    }
+
+    /// Renews the index's records of those who are awake, and gives whether there are any.
+    fn move_members(&mut self, grid: &Grid, time: f32, moves: bool) -> bool {
         let (guides, tick, bins) = (&self.guides, self.tick, &self.index.bins);
         let motion = Motion {
             grid,
@@ -94,35 +108,39 @@ impl Crowd {
             time,
             moves,
         };
-        let all = (&mut self.roster.members[..], &mut self.index.places[..]);
-        for_each_pair(all, self.options.parallel, |first, members, places| {
-            let mut scratch = motion.scratch();
-            let batches = members.chunks_mut(BATCH).zip(places.chunks_mut(BATCH));
-            for ((members, places), first) in batches.zip((first..).step_by(BATCH)) {
-                motion.advance(first, members, places, &mut scratch);
-                for (member, place) in members.iter().zip(places) {
-                    let news = if member.has(flag::PENDING_EVENTS) { HAS_EVENTS } else { 0 };
-                    *place = bins.layout.key(member) | news;
+        let (places, is_any_awake) = (&self.index.places, AtomicBool::new(false));
+        let all = (&mut self.roster.members[..], &mut self.index.records[..]);
+        for_each_pair(all, self.options.parallel, |first, members, records| {
+            let (mut scratch, mut has_moved) = (motion.scratch(), false);
+            let batches = members.chunks_mut(BATCH).zip(records.chunks_mut(BATCH));
+            for ((members, records), first) in batches.zip((first..).step_by(BATCH)) {
+                if motion.advance(first, members, &places[first..], &mut scratch) {
+                    has_moved = true;
+                    for (member, record) in members.iter().zip(records) {
+                        *record = bins.layout.record(member);
+                        record.key |= if member.has(flag::PENDING_EVENTS) { HAS_EVENTS } else { 0 };
+                    }
                 }
             }
+            is_any_awake.fetch_or(has_moved, Ordering::Relaxed);
         });
-        let (members, owners) = (&mut self.roster.members, &self.index.bins.owners);
-        self.index
-            .wake_ups
-            .drain(|place| members[owners[place] as usize].set(state::ASLEEP, false));
+        let Index { bins, records, wake_ups, .. } = &mut self.index;
+        wake_ups.drain(|place| {
+            let at = bins.owners[place] as usize;
+            self.roster.members[at].set(state::ASLEEP, false);
+            records[at].body = body_of(&self.roster.members[at]);
+        });
+        is_any_awake.into_inner()
     }
 
     fn collect_events(&mut self) {
-        // Its places are keys until it is sorted.
-        self.index.is_stale = true;
-        self.report_dismissed();
-        for at in 0..self.index.places.len() {
-            if self.index.places[at] >= HAS_EVENTS {
-                self.index.places[at] -= HAS_EVENTS;
+        for at in 0..self.index.records.len() {
+            if self.index.records[at].key >= HAS_EVENTS {
+                self.index.records[at].key -= HAS_EVENTS;
                 self.report(at);
+                self.index.refresh(at, &self.roster.members[at]);
             }
         }
-        self.events.sort_unstable_by_key(|&event| (event.agent(), event));
     }
 
     pub(crate) fn build_index(&mut self) {

@@ -155,9 +155,12 @@ impl Lanes for Lanes16 {
         // SAFETY: a value of this type proves the instruction set, and no index is past the last.
         unsafe {
             let indices = _mm512_min_epu32(self.0, _mm512_set1_epi32(last_index(items)));
-            let indices: [u32; 16] = bytemuck::cast(Self(indices));
-            // Loads from memory are quicker than taking the lanes out of a register one by one.
-            let indices = std::hint::black_box(&indices);
+            // Loads from memory are quicker than taking the lanes out of a register one by one. They
+            // stall on the upper half of a whole register that was just stored, so it goes in two.
+            let mut stored = [_mm256_setzero_si256(); 2];
+            std::ptr::write_volatile(&mut stored[0], _mm512_castsi512_si256(indices));
+            std::ptr::write_volatile(&mut stored[1], _mm512_extracti64x4_epi64::<1>(indices));
+            let indices: &[u32; 16] = &*std::hint::black_box(&raw const stored).cast();
             let quad = |lane: usize| {
                 std::mem::transmute::<[u32; 4], __m128i>(
                     *items.get_unchecked(indices[lane] as usize),

@@ -101,8 +101,15 @@ pub(crate) trait Simd {
 /// Starts to bring a value into the cache. Only x86-64 has a stable instruction for it.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
+    prefetch_after(value, 0);
+}
+
+/// The same for the value that is `count` places further in a slice. It need not exist.
+#[inline(always)]
+pub(crate) fn prefetch_after<T>(value: &T, count: usize) {
     for line in 0..size_of::<T>().div_ceil(64) {
-        let _address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line);
+        let _address =
+            std::ptr::from_ref(value).wrapping_add(count).cast::<i8>().wrapping_add(64 * line);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 has the instruction, and it cannot fault.
         unsafe {

@@ -69,3 +69,39 @@ fn a_jam_costs_what_it_is_told_to_and_the_cost_goes_when_it_does() {
     let steps = stage.until(1500, |stage| stage.grid.penalty(CROWDING, (18, 18)) == 0.0);
     assert!(steps.is_some_and(|steps| steps > 48));
 }
+
+#[test]
+fn a_crowd_that_sets_off_does_not_flee_the_cost_of_its_own_standing() {
+    let mut stage = Stage::open(160, 140);
+    stage.flanking = Some(Flanking::new(CROWDING));
+    let (field, starts) = (stage.field_to(Rect::new((150, 68), 4, 4)), Rect::new((40, 25), 40, 90));
+    let agents: Vec<_> = starts.cells().map(|cell| Agent::at(cell.center())).collect();
+    let ids = stage.crowd.add_all(&agents).unwrap();
+    stage.run(150);
+    stage.crowd.order_all(&ids, Order::follow(field)).unwrap();
+    let mut has_fled = vec![false; ids.len()];
+    for _ in 0..12 {
+        stage.run(20);
+        for ((has_fled, &id), start) in has_fled.iter_mut().zip(&ids).zip(starts.cells()) {
+            *has_fled |= stage.at(id).x < start.center().x - 10.0;
+        }
+    }
+    let fled = has_fled.iter().filter(|&&has_fled| has_fled).count();
+    assert!(fled < ids.len() / 50, "{fled}");
+}
+
+#[test]
+fn a_queue_at_the_only_gate_takes_about_as_long_as_without() {
+    let [with, without] = [Some(Flanking::new(CROWDING)), None].map(|flanking| {
+        let mut stage = Stage::open(60, 50);
+        stage.flanking = flanking;
+        stage.paint(Rect::new((40, 0), 4, 50), Terrain::WALL);
+        stage.paint(Rect::new((40, 24), 4, 3), Terrain::GROUND);
+        let order = Order::follow(stage.field_to(Rect::new((55, 15), 4, 20)));
+        for cell in Rect::new((15, 10), 20, 30).cells() {
+            stage.crowd.add_with_order(Agent::at(cell.center()), order.clone()).unwrap();
+        }
+        stage.until(4000, Stage::is_cleared).unwrap()
+    });
+    assert!(with <= without * 11 / 10, "{with} {without}");
+}

@@ -213,3 +213,21 @@ fn members_too_wide_for_their_leaders_door_go_round_by_the_gate() {
     drill.march_to((75.5, 40.5), |_| ());
     assert!(drill.stage.crowd.agents().all(|agent| agent.position().x > 60.0));
 }
+
+#[test]
+fn members_do_not_step_backward_on_the_march_even_at_a_gap() {
+    let mut drill = Drill::new(Shape::Box, 100);
+    drill.stage.paint(Rect::new((70, 0), 3, 81), Terrain::WALL);
+    drill.stage.paint(Rect::new((70, 39), 3, 3), Terrain::GROUND);
+    drill.march_to((45.5, 40.5), |_| ());
+    let mut backward = [0.0; 101];
+    drill.march_to((120.5, 40.5), |drill| {
+        for agent in drill.stage.crowd.agents() {
+            backward[agent.id().index()] += (-agent.velocity()[0] * FRAME).max(0.0);
+        }
+    });
+    // What is left is jostling in the gap.
+    let (mean, most) =
+        (backward.iter().sum::<f64>() / 100.0, backward.into_iter().fold(0.0, f64::max));
+    assert!(mean < 0.1 && most < 0.8, "{mean} {most}");
+}

@@ -133,6 +133,13 @@ fn the_hash_is_the_same_with_any_number_of_threads() {
 }
 
 #[test]
+fn the_hash_is_the_same_on_every_back_end() {
+    let hash = |backend| Game::new(5, 1500, Options::default().backend(backend)).hash_after(30);
+    let portable = hash(Backend::Portable);
+    assert!(Backend::available().all(|backend| hash(backend) == portable));
+}
+
+#[test]
 fn peers_stay_identical_when_one_is_restored_in_the_middle_of_a_repair() {
     for_each_seed(6, |rng| {
         let options = Options::default().field_delay(random::pick(rng, &[0, 3, 7]));

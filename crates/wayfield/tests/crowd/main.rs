@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod arrival;
+mod avoidance;
 mod cases;
 mod headings;
 mod holdups;
@@ -15,6 +17,7 @@ mod order_costs;
 mod orders;
 mod pursuits;
 mod searches;
+mod sleep;
 mod stage;
 mod throngs;
 mod walls;

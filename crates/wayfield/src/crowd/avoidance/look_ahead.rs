@@ -13,12 +13,11 @@ use crate::crowd::contacts::solid::{SolidCells, WINDOW};
 use crate::crowd::lanes::{Vectors, floor};
 use crate::crowd::member::{Member, SWERVE_UNITS};
 use crate::crowd::neighbors::body::Bodies;
-use crate::crowd::neighbors::index::Bins;
-use crate::crowd::neighbors::nearby::{Circles, Nearest};
+use crate::crowd::neighbors::nearby::{Candidates, Circles, FARTHEST, Nearest, Neighbors};
 use crate::simd::{Floats, Ints, Lanes, MOST_LANES, Mask};
 
 /// Cells of walking between an agent's looks.
-const LOOK_INTERVAL: f32 = 0.667;
+const LOOK_INTERVAL: f32 = 0.8;
 /// However slow it is, it looks once in so many steps.
 const LONGEST_PERIOD: u32 = 16;
 
@@ -28,56 +27,56 @@ const SWERVES: [f32; 9] = [0.0, 11.0, -11.0, 28.0, -28.0, 53.0, -53.0, 90.0, -90
 const WATCHED: usize = 6;
 
 /// An agent sees a circle of this radius, whose centre is [`VIEW_AHEAD`] of it. In cells.
-const VIEW_RADIUS: f32 = 5.0;
-const VIEW_AHEAD: f32 = 3.6;
+const VIEW_RADIUS: f32 = 4.8;
+const VIEW_AHEAD: f32 = 3.1;
 /// The radius that those lengths suit. For wider agents the view is wider by the difference.
 const USUAL_RADIUS: f32 = 0.4;
 /// In choosing whom to watch, a neighbour counts as nearer by this share of how far ahead it is.
-const WATCH_AHEAD: f32 = 0.43;
+const WATCH_AHEAD: f32 = 0.39;
 
 /// Cells of walking within which a collision costs.
-const HORIZON: f32 = 6.6;
+const HORIZON: f32 = 11.0;
 /// The cost of a square collision now. Turning by a right angle costs 1.
-const COLLISION_COST: f32 = 1.9;
+const COLLISION_COST: f32 = 1.8;
 /// The clearance that an agent wants, as a share of the distance at which two touch.
-const CLEARANCE: f32 = 0.05;
+const CLEARANCE: f32 = 0.04;
 /// An agent gives up this share of its speed for a square collision now, and none for one that is
 /// [`BRAKING_DISTANCE`] cells away.
-const BRAKING: f32 = 0.82;
-const BRAKING_DISTANCE: f32 = 0.76;
+const BRAKING: f32 = 0.7;
+const BRAKING_DISTANCE: f32 = 0.93;
 /// The same share for one who stands and will make room.
-const BRAKING_FOR_IDLERS: f32 = 0.5;
+const BRAKING_FOR_IDLERS: f32 = 0.8;
 
 /// The cost of an agent of radius 1 that stands on a direction's line, in the middle of the view.
-const CROWDING_COST: f32 = 0.38;
+const CROWDING_COST: f32 = 0.72;
 /// Cells from that line within which an agent counts.
-const LANE_WIDTH: f32 = 2.3;
+const LANE_WIDTH: f32 = 1.8;
 /// The share of a neighbour's velocity that is taken from its facing, so that a jam still has a direction.
-const INTENT: f32 = 0.77;
+const INTENT: f32 = 0.83;
 /// The share of that cost which one who keeps pace still has. It loosens a stream.
-const COMPANY: f32 = 0.15;
+const COMPANY: f32 = 0.18;
 /// The share of its speed that an agent gives up for each unit of crowding, down to [`SLOWEST`].
-const CROWD_BRAKING: f32 = 0.14;
+const CROWD_BRAKING: f32 = 0.19;
 const SLOWEST: f32 = 0.3;
 /// The cost of a direction that is all wall.
-const WALL_COST: f32 = 8.0;
+const WALL_COST: f32 = 4.1;
 /// Walls are looked for at 1.5, 2.5 and so on cells along a direction.
 const WALL_SAMPLES: usize = 6;
 
 /// With less than this cost straight ahead, nobody is in the way.
 const NEGLIGIBLE: f32 = 0.02;
 /// The cost of changing the choice, for each unit of swerve. One unit is a right angle.
-const HYSTERESIS: f32 = 0.27;
+const HYSTERESIS: f32 = 0.3;
 /// The gain from swerving to the usual side, for each unit.
-const SIDE_BIAS: f32 = 0.17;
+const SIDE_BIAS: f32 = 0.3;
 /// The further gain for each unit of oncoming traffic past [`LIGHT_TRAFFIC`], up to [`STRONGEST_BIAS`].
-const ONCOMING_BIAS: f32 = 9.9;
-const LIGHT_TRAFFIC: f32 = 0.036;
-const STRONGEST_BIAS: f32 = 13.0;
+const ONCOMING_BIAS: f32 = 4.0;
+const LIGHT_TRAFFIC: f32 = 0.02;
+const STRONGEST_BIAS: f32 = 8.0;
 
 /// What agents see when they look ahead.
-pub(crate) struct Surroundings<'a, 'b> {
-    pub bins: &'a Bins,
+pub(crate) struct Surroundings<'a, 'b, L> {
+    pub neighbors: Neighbors<'a, L>,
     pub solid: &'a mut SolidCells<'b>,
     /// Those of the batch.
     pub members: &'a [Member],
@@ -127,10 +126,10 @@ pub(crate) fn look_period(stride: f32) -> u32 {
     ((LOOK_INTERVAL / stride + 0.5) as u32).clamp(1, LONGEST_PERIOD)
 }
 
-impl Surroundings<'_, '_> {
+impl<L: Lanes> Surroundings<'_, '_, L> {
     /// The agents are those of the batch from `first` on, and `last` is what they chose before.
     #[inline(always)]
-    pub(super) fn look_ahead<L: Lanes>(
+    pub(super) fn look_ahead(
         &mut self,
         agents: &Agents<L>,
         looks: Mask<L>,
@@ -164,26 +163,25 @@ impl Surroundings<'_, '_> {
 
     /// Goes through all who are in view. Also gives the nearest of them.
     #[inline(always)]
-    fn weigh_crowding<L: Lanes>(&self, viewers: &Viewers<L>) -> (Outlook<L>, Nearest<L, WATCHED>) {
+    fn weigh_crowding(&mut self, viewers: &Viewers<L>) -> (Outlook<L>, Nearest<L, WATCHED>) {
         let Viewers { agents, looks, heading, to_stop, per_speed } = *viewers;
         let (zero, one) = (Floats::from(0.0), Floats::from(1.0));
         let mut outlook = Outlook { costs: [zero; _], throttles: [one; _], oncoming: zero };
         let mut watched = Nearest::new();
         let (center, light) = (agents.center() + heading * VIEW_AHEAD, agents.bodies.mass() * 0.5);
         let momentum_axis = heading * (per_speed * (1.0 - INTENT));
-        for level in self.bins.layout.levels() {
+        for level in self.neighbors.bins.layout.levels() {
             let wider = (agents.radius + (level.widest - 2.0 * USUAL_RADIUS)).max(0.0);
             let (radius, width) = (wider + VIEW_RADIUS, wider + LANE_WIDTH);
             let (per_view, per_width) =
                 (one / (radius * radius), Floats::from(2.0) / (width * width));
             let circles = Circles { cell: agents.cell, center, radius };
-            self.bins.for_each_in(
+            self.neighbors.for_each_in::<5>(
                 level,
                 circles,
                 (looks, agents.places + self.tick as i32),
                 #[inline(always)]
-                |places, is_there| {
-                    let other = Bodies::at(&self.bins.bodies, places);
+                |Candidates { places, bodies: other, is_there }| {
                     let offset = agents.bodies.to(&other).relative_to(heading);
                     let (across, along) = (offset.y * offset.y, offset.x - VIEW_AHEAD);
                     let nearness = one - (along * along + across) * per_view;
@@ -193,7 +191,7 @@ impl Surroundings<'_, '_> {
                         & !places.eq(agents.places)
                         & (other.mass().gt(light) | other.is_fixed());
                     let remoteness = distance - size - offset.x * WATCH_AHEAD;
-                    watched.offer(places, remoteness * (1.0 / VIEW_RADIUS), counts);
+                    watched.offer(places, remoteness * (FARTHEST / VIEW_RADIUS), counts);
 
                     let forward =
                         other.velocity().dot(momentum_axis) + other.facing().dot(heading) * INTENT;
@@ -224,7 +222,7 @@ impl Surroundings<'_, '_> {
 
     /// Adds the cost of the worst collision in each direction, and sets the throttles.
     #[inline(always)]
-    fn weigh_collisions<L: Lanes>(
+    fn weigh_collisions(
         &self,
         viewers: &Viewers<L>,
         watched: &Nearest<L, WATCHED>,
@@ -235,7 +233,7 @@ impl Surroundings<'_, '_> {
         let mut squared_dangers = [Floats::from(0.0); SWERVES.len()];
         for nth in 0..WATCHED {
             let Some((places, is_there)) = watched.get(nth) else { break };
-            let other = Bodies::at(&self.bins.bodies, places);
+            let other = Bodies::at(&self.neighbors.bins.bodies, places);
             let offset = agents.bodies.to(&other).relative_to(heading);
             let velocity = other.velocity().relative_to(heading) * per_speed;
             // For one that is too near already, the time is 0 if it comes any nearer.
@@ -271,7 +269,7 @@ impl Surroundings<'_, '_> {
 
     /// Adds a cost for the part of each direction that lies behind a wall.
     #[inline(always)]
-    fn weigh_walls<L: Lanes>(
+    fn weigh_walls(
         &mut self,
         viewers: &Viewers<L>,
         wanted: Mask<L>,

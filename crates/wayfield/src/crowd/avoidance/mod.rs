@@ -13,7 +13,7 @@ use super::member::{LONGEST_STRIDE, SWERVE_UNITS};
 use crate::simd::{Floats, Lanes};
 
 /// Cells of walking in which an agent makes most of a swerve that it has chosen.
-const SWERVE_DISTANCE: f32 = 0.5;
+const SWERVE_DISTANCE: f32 = 0.69;
 /// Within this many cells of where it stops, an agent swerves less and less, so it does not circle.
 const FINAL_APPROACH: f32 = 1.5;
 
@@ -29,7 +29,7 @@ pub(crate) struct Steered<L> {
 pub(crate) fn steer<L: Lanes>(
     agents: &Agents<L>,
     (batch, first): (&mut Batch, usize),
-    surroundings: &mut Surroundings,
+    surroundings: &mut Surroundings<L>,
     time: f32,
 ) -> Steered<L> {
     let distance = agents.way.length();
@@ -38,8 +38,10 @@ pub(crate) fn steer<L: Lanes>(
     let heading = (desired * (Floats::from(1.0) / speed)).only(speed.gt(1e-9));
     let to_stop = Floats::from(f32::MAX).or_where(agents.plan(plan::STOPS), distance);
 
-    let may_swerve =
-        agents.plan(plan::HAS_POINT) & !agents.bodies.squeezes() & !agents.is_in_passage();
+    let may_swerve = agents.plan(plan::HAS_POINT)
+        & !agents.plan(plan::SKIRTS)
+        & !agents.bodies.squeezes()
+        & !agents.is_in_passage();
     let mut chosen = Floats::load(&batch.chosen_swerve[first..]).only(may_swerve);
     let mut throttle = Floats::load(&batch.throttle[first..]).or_where(!may_swerve, 1.0);
     let looks = agents.plan(plan::LOOKS_AHEAD) & may_swerve & speed.gt(1e-3);

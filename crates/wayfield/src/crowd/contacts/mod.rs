@@ -16,7 +16,7 @@ use super::lanes::Vectors;
 use super::member::LONGEST_STRIDE;
 use super::neighbors::body::Bodies;
 use super::neighbors::index::Bins;
-use super::neighbors::nearby::{Circles, Nearest, scrambled};
+use super::neighbors::nearby::{Candidates, Circles, FARTHEST, Nearest, Neighbors, scrambled};
 use super::status::sleep::WakeUps;
 use crate::geometry::direction::{EAST, NORTH, OFFSETS, SOUTH, WEST};
 use crate::simd::{Floats, Ints, Lanes, MOST_LANES, Mask};
@@ -31,28 +31,30 @@ const PUSH_IN_HEAP: f32 = 0.3;
 const TOUCHING: f32 = 0.25;
 /// The widest gap, in radii, at which two agents limit how fast they close.
 const WIDEST_GAP: f32 = 1.5;
+/// Otherwise it is this many strides.
+const CLOSING_GAP: f32 = 1.45;
 /// The share of the distance at which two touch that they may overlap by, so that they come to rest.
 const SLOP: f32 = 0.005;
 
 /// An agent stops walking toward another when their overlap is the inverse of this.
-const EASING: f32 = 3.7;
+const EASING: f32 = 3.4;
 /// With one that it pushes aside, it begins only at this overlap. Otherwise it would run over slow ones.
-const PUSHING_OVERLAP: f32 = 0.08;
+const PUSHING_OVERLAP: f32 = 0.062;
 /// How much less it eases off for one that it goes before.
-const PRESSING_ON: f32 = 0.81;
+const PRESSING_ON: f32 = 0.5;
 /// From this overlap on, an agent also stops sliding along one that it is behind, and fully at the
 /// inverse of [`WEDGE_BRAKING`] more. Sliding into a wedge would build pressure.
-const WEDGED: f32 = 0.081;
-const WEDGE_BRAKING: f32 = 9.5;
+const WEDGED: f32 = 0.06;
+const WEDGE_BRAKING: f32 = 11.0;
 /// The same without the look-ahead, where nothing else slows an agent down in a jam.
 const BLIND_WEDGED: f32 = -0.03;
 /// How much of that it does for one abreast of it, and how much more for one that leads it.
-const ABREAST_BRAKING: f32 = 0.2;
-const LEAD_BRAKING: f32 = 0.73;
+const ABREAST_BRAKING: f32 = 0.29;
+const LEAD_BRAKING: f32 = 1.4;
 /// The share of its speed at which an agent skirts an obstacle.
-const SKIRTING_SPEED: f32 = 0.6;
+const SKIRTING_SPEED: f32 = 0.8;
 /// The share of the speed that it gives up to one who stands or opposes it with which it steps aside.
-const SIDESTEP: f32 = 0.46;
+const SIDESTEP: f32 = 0.5;
 /// The same without the look-ahead, where nothing else gets two past each other.
 const BLIND_SIDESTEP: f32 = 1.5;
 /// How far to its usual side an oncoming agent must be, as a sine, for it to be passed on the other.
@@ -70,25 +72,29 @@ const SHOVED_STRIDE: f32 = 0.33;
 /// cell of walking. Otherwise it would sink into others.
 const LEAST_AGILITY: f32 = 0.75;
 /// Cells of walking in which a jostled agent gets back to the velocity that it wants.
-const INERTIA: f32 = 0.31;
+const INERTIA: f32 = 0.29;
 /// The share of a contact's excess speed that one step removes, between the two.
-const RELAXATION: f32 = 0.67;
+const RELAXATION: f32 = 0.87;
 /// With many contacts, their sum is divided by this times their number, or a packed crowd would shiver.
-const DAMPING: f32 = 0.3;
+const DAMPING: f32 = 0.42;
 /// The share of an overlap that is to be undone in a cell of walking.
-const STIFFNESS: f32 = 3.2;
+const STIFFNESS: f32 = 2.7;
 /// The same for closing a gap.
-const CLOSING: f32 = 2.0;
-/// Two who stand part at no more than this share of their top speed.
-const GENTLE_PARTING: f32 = 0.4;
+const CLOSING: f32 = 2.6;
+/// One who stands with so many contacts keeps this share of its velocity from step to step. A packed
+/// crowd then gives way as a whole, and several times sooner.
+const PACKED: usize = 3;
+const PACKED_MOMENTUM: f32 = 0.65;
 /// Beside one who walks, one who stands counts as no more than this share of the walker's mass.
 const YIELDING: f32 = 0.5;
-/// It also steps out of the walker's path, at this share of the walker's speed.
-const MAKING_ROOM: f32 = 0.12;
+/// Two who stand part at no more than this share of their top speed.
+const GENTLE_PARTING: f32 = 0.33;
+/// One who stands steps out of a walker's path, at this share of the walker's speed.
+const MAKING_ROOM: f32 = 0.1;
 /// A walker that is held up counts as having this share of the other's top speed.
 const LEAST_HURRY: f32 = 0.3;
 /// Of two who go the same way, the one behind takes this much more of a correction.
-const RIGHT_OF_WAY: f32 = 0.072;
+const RIGHT_OF_WAY: f32 = 0.071;
 /// One who stands is not moved at less than this share of its top speed.
 const STATIC_FRICTION: f32 = 0.01;
 
@@ -113,6 +119,8 @@ struct Contact<L> {
     normal: Vectors<L>,
     /// The highest speed along the normal that the agent may have.
     limit: Floats<L>,
+    /// Where the limit is on the change of that speed, and not on the speed.
+    is_spring: Mask<L>,
     /// The agent's part of a correction; 0 in a lane with no contact.
     share: Floats<L>,
     /// The other's place if it is asleep, and else negative.
@@ -126,19 +134,26 @@ impl Solver<'_> {
         &self,
         agents: &Agents<L>,
         steered: Steered<L>,
+        neighbors: &mut Neighbors<L>,
     ) -> (Vectors<L>, Ints<L>) {
         // An agent that cannot walk can still be shoved, and one under a joystick goes as it is told.
         let top_speed = (agents.radius * (SHOVED_STRIDE / self.time))
             .or_where(agents.top_speed.gt(0.0), agents.top_speed);
         let top_speed = top_speed.max(steered.velocity.length());
         let acceleration = agents.acceleration.max(top_speed * top_speed * LEAST_AGILITY);
-        let nearest = self.find(agents, top_speed);
+        let nearest = self.find(agents, top_speed, neighbors);
         let (sidestep, wedged) =
             if self.looks_ahead { (SIDESTEP, WEDGED) } else { (BLIND_SIDESTEP, BLIND_WEDGED) };
 
         let mut wanted = steered.velocity.only(!agents.plan(plan::WAITS));
         let (zero, mut touches) = (Floats::from(0.0), Ints::from(0));
-        let none = Contact { normal: Vectors::zero(), limit: zero, share: zero, sleeper: 0.into() };
+        let none = Contact {
+            normal: Vectors::zero(),
+            limit: zero,
+            is_spring: Mask::none(),
+            share: zero,
+            sleeper: 0.into(),
+        };
         let (mut contacts, mut count, mut wedging) = ([none; MOST_CONTACTS], 0, zero);
         let mut is_in_heap = Mask::none();
         while let Some(other) = nearest.get(count) {
@@ -166,6 +181,8 @@ impl Solver<'_> {
         let is_jostled = touches.has(touch::ANYBODY) & !stays;
         let response =
             Floats::from(1.0).or_where(is_jostled, (top_speed * (self.time / INERTIA)).min(1.0));
+        let is_packed = stays & contacts[PACKED - 1].share.gt(0.0) & touches.has(touch::ANYBODY);
+        let response = response.or_where(is_packed, 1.0 - PACKED_MOMENTUM);
         let most_change = acceleration * self.time;
         let lag = (wanted * (Floats::from(1.0) - wedging) - agents.velocity) * response;
         let driven = agents.velocity + lag.limited(most_change);
@@ -193,24 +210,25 @@ impl Solver<'_> {
         &self,
         agents: &Agents<L>,
         top_speed: Floats<L>,
+        neighbors: &mut Neighbors<L>,
     ) -> Nearest<L, MOST_CONTACTS> {
         let radius = agents.radius;
-        let gap = (top_speed * (2.0 * self.time)).max(radius * TOUCHING).min(radius * WIDEST_GAP);
+        let gap =
+            (top_speed * (CLOSING_GAP * self.time)).max(radius * TOUCHING).min(radius * WIDEST_GAP);
         let (reach, mut nearest) = (radius + gap, Nearest::new());
-        let per_area = Floats::from(2.0) / ((reach + radius) * (reach + radius));
+        let per_area = Floats::from(FARTHEST) / ((reach + radius) * (reach + radius));
         for level in self.bins.layout.levels() {
             let radius = reach + level.widest;
-            self.bins.for_each_in(
+            neighbors.for_each_in::<3>(
                 level,
                 Circles { cell: agents.cell, center: agents.center(), radius },
                 (agents.plan(plan::MOVES), agents.places + ((self.tick as i32) << 24)),
                 #[inline(always)]
-                |places, is_there| {
-                    let other = Bodies::at(&self.bins.bodies, places);
+                |Candidates { places, bodies: other, is_there }| {
                     let (offset, reach) = (agents.bodies.to(&other), reach + other.radius());
                     let beyond = offset.dot(offset) - reach * reach;
                     let is_near = is_there & beyond.lt(0.0) & !places.eq(agents.places);
-                    nearest.offer(places, beyond * per_area + 1.0, is_near);
+                    nearest.offer(places, beyond * per_area, is_near);
                 },
             );
         }
@@ -222,7 +240,7 @@ impl Solver<'_> {
     fn push<L: Lanes>(&self, contacts: &[Contact<L>], velocity: Vectors<L>) -> Vectors<L> {
         let (mut push, mut count) = (Vectors::zero(), Floats::from(0.0));
         for contact in contacts {
-            let excess = velocity.dot(contact.normal) - contact.limit;
+            let excess = velocity.dot(contact.normal).only(!contact.is_spring) - contact.limit;
             let is_active = excess.gt(0.0) & contact.share.gt(0.0);
             push = push - contact.normal * (excess * contact.share).only(is_active);
             count += Floats::from(DAMPING).only(is_active);
@@ -312,7 +330,7 @@ impl<'a, L: Lanes> Pair<'a, L> {
     #[inline(always)]
     fn is_obstacle(&self) -> Mask<L> {
         let holds = self.other.is_fixed() & self.other.is_asleep();
-        self.is_touching() & (holds | (self.is_mate & self.agents.plan(plan::MAY_SETTLE)))
+        self.is_there & (holds | (self.is_mate & self.agents.plan(plan::MAY_SETTLE)))
     }
 
     /// Whether the agent waits for the other, and does not push it aside.
@@ -350,7 +368,10 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let sideways = normal.dot(heading.turned());
         let is_on_usual_side = sideways.gt(Floats::from(0.0).or_where(self.crosses, USUAL_SIDE));
         let aside = Floats::from(sidestep).or_where(is_on_usual_side, -sidestep);
-        let steps_aside = waits & self.is_touching() & (self.crosses | other.stands());
+        let steps_aside = waits
+            & self.is_touching()
+            & (self.crosses | other.stands())
+            & !self.agents.plan(plan::SKIRTS);
         velocity - normal * given_up + normal.turned() * (toward * aside).only(steps_aside)
     }
 
@@ -360,8 +381,12 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let agents = self.agents;
         let skirts =
             agents.plan(plan::SKIRTS) & self.is_obstacle() & velocity.dot(self.normal).gt(0.0);
-        let speed = agents.speed.or_where(agents.plan(plan::SKIRTS_LEFT), -agents.speed);
-        velocity.or_where(skirts, self.normal.turned() * (speed * SKIRTING_SPEED))
+        let side =
+            Floats::from(SKIRTING_SPEED).or_where(agents.plan(plan::SKIRTS_LEFT), -SKIRTING_SPEED);
+        // It leans toward the other, so as not to lose touch.
+        let leaning = (self.gap / (agents.radius * TOUCHING)).clamp(0.0, 1.0) * SKIRTING_SPEED;
+        velocity
+            .or_where(skirts, (self.normal.turned() * side + self.normal * leaning) * agents.speed)
     }
 
     /// The velocity with which an agent that stands steps out of the path of the other.
@@ -408,10 +433,11 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let (depth, room) = ((gap + (own.radius() + other.radius()) * SLOP).min(0.0), gap.max(0.0));
         let closing = room * (top_speed * CLOSING).min(1.0 / time)
             + depth * (top_speed * STIFFNESS).min(1.0 / time);
-        // Two who stand have no momentum that could make them shiver, so they part sooner.
+        // Between two who stand, only the overlap counts.
         let parting = ((room + depth) * (1.0 / time)).max(top_speed * -GENTLE_PARTING);
         let limit = (other.velocity().dot(normal) + closing).or_where(both_stand, parting);
 
+        // However heavy one who stands is, it makes room for one who walks.
         let (mass, other_mass) = (own.mass(), other.mass());
         let yields = own.stands() & !other.stands();
         let (mass, other_mass) = (
@@ -424,6 +450,7 @@ impl<'a, L: Lanes> Pair<'a, L> {
         Contact {
             normal,
             limit,
+            is_spring: both_stand,
             share: share.only(self.is_there & !self.is_squeezed),
             sleeper: Ints::from(-1).or_where(other.is_asleep() & !other.is_fixed(), self.places),
         }

@@ -106,6 +106,11 @@ pub(crate) struct Bodies<L> {
 
 impl<L: Lanes> Bodies<L> {
     #[inline(always)]
+    pub fn none() -> Self {
+        Self { center: [0.into(); 2], motion: 0.into(), build: 0.into() }
+    }
+
+    #[inline(always)]
     pub fn at(all: &[Body], places: Ints<L>) -> Self {
         let [x, y, motion, build] = places.gather_quads(all);
         Self { center: [x, y], motion, build }

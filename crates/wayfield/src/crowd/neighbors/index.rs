@@ -11,7 +11,6 @@ use crate::crowd::status::sleep::WakeUps;
 use crate::crowd::threads::for_each_pair;
 use crate::crowd::vector::most;
 use crate::geometry::Cell;
-use crate::simd::prefetch;
 use std::ops::Range;
 
 /// Bins are 1, 2, 4, 8 or 16 cells wide.
@@ -20,8 +19,6 @@ const LEVELS: usize = 5;
 const FEWEST_BINS: usize = 4096;
 /// The place of a member that has been put somewhere else since the index was built.
 const MOVED: u32 = u32::MAX;
-/// How far ahead members are fetched, since they drift out of the order of their bodies.
-const PREFETCHED: usize = 16;
 
 /// The bins of one class of sizes.
 #[derive(Clone, Copy, Default)]
@@ -76,7 +73,12 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn key(&self, member: &Member) -> u32 {
+    pub fn record(&self, member: &Member) -> Record {
+        Record { body: body_of(member), key: self.key(member) }
+    }
+
+    #[inline(always)]
+    fn key(&self, member: &Member) -> u32 {
         if let Some(level) = self.only_small() {
             return level.bin(member.spot.cell.x, member.spot.cell.y);
         }
@@ -85,7 +87,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn only_small(&self) -> Option<&Level> {
+    fn only_small(&self) -> Option<&Level> {
         (self.used == 1).then_some(&self.levels[0])
     }
 
@@ -93,6 +95,13 @@ impl Layout {
     pub fn levels(&self) -> impl Iterator<Item = &Level> {
         self.levels[..self.used].iter().filter(|level| level.bins > 0)
     }
+}
+
+/// A member's body, and the bin that it belongs in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Record {
+    pub body: Body,
+    pub key: u32,
 }
 
 /// The bodies in order of their bins.
@@ -109,77 +118,81 @@ pub(crate) struct Bins {
 #[derive(Clone, Default)]
 pub(crate) struct Index {
     pub bins: Bins,
-    /// For each member, where its body is. Between a step's moves and its sort, the member's key.
+    /// For each member, where its body is.
     pub places: Vec<u32>,
+    /// For each member, what the next sort takes. A step makes them while the member is in the cache.
+    pub records: Vec<Record>,
     pub wake_ups: WakeUps,
     /// The members that were added or moved since it was built.
     loose: Vec<u32>,
     /// Whether the bodies are not quite what the members are now.
     pub is_stale: bool,
+    /// Whether the members are known to be in the order of their bodies.
+    pub is_in_order: bool,
 }
 
 impl Index {
     /// There must be no gaps among the members.
     pub fn build(&mut self, members: &[Member], parallel: bool) {
-        let layout = Layout::of(members);
-        self.places.clear();
-        make_room(&mut self.places, members.len());
-        self.places.extend(members.iter().map(|member| layout.key(member)));
-        self.bins.layout = layout;
-        self.sort(members, parallel);
+        self.reserve(members.len());
+        self.bins.layout = Layout::of(members);
+        self.record_all(members);
+        self.sort(parallel);
     }
 
     pub fn reserve(&mut self, members: usize) {
         make_room(&mut self.places, members);
+        make_room(&mut self.records, members);
         make_room(&mut self.bins.bodies, members);
         make_room(&mut self.bins.owners, members);
     }
 
-    /// Builds it from the keys in `places`.
-    pub fn sort(&mut self, members: &[Member], parallel: bool) {
-        self.reserve(members.len());
-        let Bins { layout, starts, bodies, owners } = &mut self.bins;
+    fn record_all(&mut self, members: &[Member]) {
+        self.records.clear();
+        self.records.extend(members.iter().map(|member| self.bins.layout.record(member)));
+    }
+
+    /// Builds it from the records.
+    pub fn sort(&mut self, parallel: bool) {
+        let (Bins { layout, starts, bodies, owners }, records) = (&mut self.bins, &self.records);
         let count = layout.levels().map(|level| level.bins as usize).sum::<usize>() + 1;
         starts.clear();
         starts.reserve_exact(count);
         starts.resize(count, 0);
-        self.places.iter().for_each(|&key| starts[key as usize] += 1);
+        records.iter().for_each(|record| starts[record.key as usize] += 1);
         let mut end = 0;
         for start in starts.iter_mut() {
             end += *start;
             *start = end;
         }
-        bodies.resize(members.len(), Body::default());
-        self.wake_ups.make_room(members.len());
-        owners.resize(members.len(), 0);
-        for (at, place) in self.places.iter_mut().enumerate().rev() {
-            let start = &mut starts[*place as usize];
+        bodies.resize(records.len(), Body::default());
+        owners.resize(records.len(), 0);
+        self.places.resize(records.len(), 0);
+        for (at, (place, record)) in self.places.iter_mut().zip(records).enumerate().rev() {
+            let start = &mut starts[record.key as usize];
             *start -= 1;
             (*place, owners[*start as usize]) = (*start, at as u32);
         }
         for_each_pair((bodies, owners), parallel, |_, bodies, owners| {
-            for (at, body) in bodies.iter_mut().enumerate() {
-                if let Some(member) =
-                    owners.get(at + PREFETCHED).and_then(|&owner| members.get(owner as usize))
-                {
-                    prefetch(member);
-                }
-                *body = body_of(&members[owners[at] as usize]);
-            }
+            bodies.iter_mut().zip(owners).for_each(|(body, at)| *body = records[*at as usize].body);
         });
+        self.wake_ups.make_room(records.len());
         self.loose.clear();
-        self.is_stale = false;
+        (self.is_stale, self.is_in_order) = (false, false);
     }
 
     /// After the members were put in the order of their bodies.
-    pub fn note_reorder(&mut self) {
+    pub fn note_reorder(&mut self, members: &[Member]) {
         self.bins.owners.iter_mut().zip(0..).for_each(|(owner, at)| *owner = at);
+        self.record_all(members);
+        self.is_in_order = true;
     }
 
     /// Notes a change to a member that has neither moved nor grown.
     pub fn refresh(&mut self, at: usize, member: &Member) {
         if !self.is_stale {
-            self.bins.bodies[self.places[at] as usize] = body_of(member);
+            self.records[at].body = body_of(member);
+            self.bins.bodies[self.places[at] as usize] = self.records[at].body;
         }
     }
 
@@ -226,6 +239,7 @@ impl Index {
         let numbers = [starts, owners, &self.places, &self.loose].map(Vec::capacity);
         numbers.iter().sum::<usize>() * size_of::<u32>()
             + self.wake_ups.heap_bytes()
+            + self.records.capacity() * size_of::<Record>()
             + bodies.capacity() * size_of::<Body>()
     }
 }

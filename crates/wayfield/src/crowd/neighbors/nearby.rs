@@ -3,6 +3,7 @@
 //! A row of bins is one run of bodies. All lanes go through their rows side by side, and a lane that
 //! has no more is masked, so an agent's neighbours never depend on who is in the other lanes.
 
+use super::body::Bodies;
 use super::index::{Bins, Level};
 use crate::crowd::lanes::{Vectors, floor};
 use crate::simd::{Floats, Ints, Lanes, Mask};
@@ -12,6 +13,8 @@ const MOST_IN_ROW: i32 = 32;
 /// The bits of a body's place. [`MAX_AGENTS`](crate::limits::MAX_AGENTS) is less than all ones.
 const PLACE_BITS: u32 = 24;
 const NOBODY: i32 = i32::MAX;
+/// See [`Nearest::offer`].
+pub(crate) const FARTHEST: f32 = 127.0;
 
 /// A circle for each lane.
 #[derive(Clone, Copy)]
@@ -22,56 +25,118 @@ pub(crate) struct Circles<L> {
     pub radius: Floats<L>,
 }
 
-impl Bins {
-    /// Visits at least the bodies of one level whose centres are in the circles of the `wanted` lanes,
-    /// with the lanes that have one. Of a heap it visits a part, which `salt` chooses.
+/// How many candidates of each lane are fetched before any is visited. Short loops let the
+/// processor overlap their rounds, which it cannot do in one long loop.
+const FETCHED: usize = 16;
+
+/// A body for each lane that has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidates<L> {
+    pub places: Ints<L>,
+    pub bodies: Bodies<L>,
+    pub is_there: Mask<L>,
+}
+
+/// The bins, and room to go through them in.
+pub(crate) struct Neighbors<'a, L> {
+    pub bins: &'a Bins,
+    fetched: [(Ints<L>, Bodies<L>); FETCHED],
+}
+
+impl<'a, L: Lanes> Neighbors<'a, L> {
     #[inline(always)]
-    pub fn for_each_in<L: Lanes>(
-        &self,
+    pub fn new(bins: &'a Bins) -> Self {
+        Self { bins, fetched: [(0.into(), Bodies::none()); FETCHED] }
+    }
+
+    /// Visits at least the bodies of one level whose centres are in the circles of the `wanted` lanes.
+    /// Of a heap it visits a part, which `salt` chooses.
+    #[inline(always)]
+    pub fn for_each_in<const ROWS_AT_ONCE: usize>(
+        &mut self,
         level: &Level,
         circles: Circles<L>,
         (wanted, salt): (Mask<L>, Ints<L>),
-        mut visit: impl FnMut(Ints<L>, Mask<L>),
+        mut visit: impl FnMut(Candidates<L>),
     ) {
         let Circles { cell, center, radius } = circles;
-        let starts = &self.starts[level.first as usize..][..=level.bins as usize];
-        let (past_last, wrap) = (starts[level.bins as usize] as i32, level.bins as i32 - 1);
-        let (population, side) = (past_last - starts[0] as i32, (1 << level.shift) as f32);
+        let starts = &self.bins.starts[level.first as usize..][..=level.bins as usize];
+        let all = &self.bins.bodies[..];
+        let past_last = starts[level.bins as usize] as i32;
+        let population = past_last - starts[0] as i32;
         let mut row = (cell[1] + floor(center.y - radius)) >> level.shift;
         let rows_end = ((cell[1] + floor(center.y + radius)) >> level.shift) + 1;
-        loop {
-            let has_row = wanted & row.lt(rows_end);
-            if !has_row.any() {
-                return;
+        while (wanted & row.lt(rows_end)).any() {
+            // Several rows are gone through as one list, which evens out the lanes. The n-th body of
+            // the list is at n plus the shift of the first row whose end is past n.
+            let (mut ends, mut shifts) =
+                ([Ints::from(0); ROWS_AT_ONCE], [Ints::from(0); ROWS_AT_ONCE]);
+            let mut total = Ints::from(0);
+            for (end, shift) in ends.iter_mut().zip(&mut shifts) {
+                let has_row = wanted & row.lt(rows_end);
+                let (first, count) = level.run(starts, population, circles, row);
+                let (first, count) = sampled(first, count.only(has_row), salt + row);
+                (*shift, total, row) = (first - total, total + count, row + 1);
+                *end = total;
             }
-            let top = ((row << level.shift) - cell[1]).to_floats() - center.y;
-            let off_center = top.max(-top - side).max(0.0);
-            let half = (radius * radius - off_center * off_center).max(0.0).sqrt();
-            let left = (cell[0] + floor(center.x - half)) >> level.shift;
-            let right = (cell[0] + floor(center.x + half)) >> level.shift;
-            let row_start = row * level.row as i32;
-            let (first, end) = ((row_start + left) & wrap, (row_start + right + 1) & wrap);
-            let mut place = first.gather(starts);
-            let wrapped = Ints::from(population).only(end.lt(first));
-            let mut count = (end.gather(starts) + wrapped - place).only(has_row);
-            if count.gt(MOST_IN_ROW).any() {
-                let share = (scrambled(salt + row) & 0xffff).to_floats() * (1.0 / 65_536.0);
-                place =
-                    place + ((count - (MOST_IN_ROW - 1)).max(0).to_floats() * share).truncated();
-                count = count.min(MOST_IN_ROW);
-            }
-            let end = place + count;
-            loop {
-                let is_there = place.lt(end);
-                if !is_there.any() {
-                    break;
+            let (mut fetched, mut visited) = (Ints::from(0), Ints::from(0));
+            while fetched.lt(total).any() {
+                let mut count = 0;
+                while count < FETCHED && fetched.lt(total).any() {
+                    let mut shift = shifts[ROWS_AT_ONCE - 1];
+                    for earlier in (0..ROWS_AT_ONCE - 1).rev() {
+                        shift = shift.or_where(fetched.lt(ends[earlier]), shifts[earlier]);
+                    }
+                    let places = fetched + shift;
+                    self.fetched[count].0 =
+                        places.or_where(places.gt(past_last - 1), places - population);
+                    (fetched, count) = (fetched + 1, count + 1);
                 }
-                visit(place.or_where(place.gt(past_last - 1), place - population), is_there);
-                place = place + 1;
+                for (places, bodies) in &mut self.fetched[..count] {
+                    *bodies = Bodies::at(all, *places);
+                }
+                for &(places, bodies) in &self.fetched[..count] {
+                    visit(Candidates { places, bodies, is_there: visited.lt(total) });
+                    visited = visited + 1;
+                }
             }
-            row = row + 1;
         }
     }
+}
+
+impl Level {
+    /// The first body and the number of bodies in the bins of one row that each circle touches. They
+    /// may wrap round the level's `population`.
+    #[inline(always)]
+    fn run<L: Lanes>(
+        &self,
+        starts: &[u32],
+        population: i32,
+        circles: Circles<L>,
+        row: Ints<L>,
+    ) -> (Ints<L>, Ints<L>) {
+        let Circles { cell, center, radius } = circles;
+        let top = ((row << self.shift) - cell[1]).to_floats() - center.y;
+        let off_center = top.max(-top - (1 << self.shift) as f32).max(0.0);
+        let half = (radius * radius - off_center * off_center).max(0.0).sqrt();
+        let left = (cell[0] + floor(center.x - half)) >> self.shift;
+        let right = (cell[0] + floor(center.x + half)) >> self.shift;
+        let (row_start, wrap) = (row * self.row as i32, self.bins as i32 - 1);
+        let (first, end) = ((row_start + left) & wrap, (row_start + right + 1) & wrap);
+        let place = first.gather(starts);
+        (place, end.gather(starts) + Ints::from(population).only(end.lt(first)) - place)
+    }
+}
+
+/// At most [`MOST_IN_ROW`] of a run of bodies.
+#[inline(always)]
+fn sampled<L: Lanes>(first: Ints<L>, count: Ints<L>, salt: Ints<L>) -> (Ints<L>, Ints<L>) {
+    if !count.gt(MOST_IN_ROW).any() {
+        return (first, count);
+    }
+    let share = (scrambled(salt) & 0xffff).to_floats() * (1.0 / 65_536.0);
+    let skipped = ((count - (MOST_IN_ROW - 1)).max(0).to_floats() * share).truncated();
+    (first + skipped, count.min(MOST_IN_ROW))
 }
 
 /// Stirs the bits of each number.
@@ -90,10 +155,10 @@ impl<L: Lanes, const N: usize> Nearest<L, N> {
         Self([NOBODY.into(); N])
     }
 
-    /// `remoteness` is from -1 to 1, and counts in 256 steps.
+    /// `remoteness` counts in whole steps, from minus to plus [`FARTHEST`].
     #[inline(always)]
     pub fn offer(&mut self, places: Ints<L>, remoteness: Floats<L>, is_there: Mask<L>) {
-        let rank = (remoteness * 127.0).clamp(-127.0, 127.0).truncated() << PLACE_BITS;
+        let rank = remoteness.clamp(-FARTHEST, FARTHEST).truncated() << PLACE_BITS;
         let mut key = Ints::from(NOBODY).or_where(is_there, rank | places);
         for kept in &mut self.0 {
             (*kept, key) = (key.min(*kept), key.max(*kept));

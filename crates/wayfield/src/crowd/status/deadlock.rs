@@ -22,7 +22,7 @@ const PATIENCE_IN_OPEN: f32 = 60.0;
 const SQUEEZE: f32 = 2.0;
 /// Cells of walking for which it is stalled before it skirts, and for which it then does.
 const PATIENCE_AT_OBSTACLE: f32 = 2.0;
-const SKIRT: f32 = 6.0;
+const SKIRT: f32 = 12.0;
 
 #[inline]
 pub(super) fn update(member: &mut Member, progress: &Progress) {
@@ -51,10 +51,12 @@ pub(super) fn update(member: &mut Member, progress: &Progress) {
 #[inline]
 fn patience(member: &Member, progress: &Progress) -> f32 {
     match member.walls {
+        // It does not stop in the midst of the others.
+        _ if member.is(state::SQUEEZING) => 0.0,
         0 => PATIENCE_IN_OPEN,
         _ if !member.is_in_passage() => PATIENCE_BY_WALL,
         // Once two have begun, all in the passage follow.
-        _ if member.is(state::SQUEEZING) || progress.touches(touch::SQUEEZER) => 0.0,
+        _ if progress.touches(touch::SQUEEZER) => 0.0,
         _ => PATIENCE_IN_PASSAGE,
     }
 }

@@ -6,7 +6,6 @@ mod holdup;
 pub(super) mod sleep;
 
 use super::Status;
-use super::batch::touch;
 use super::contacts::walls::Ground;
 use super::heading::arrive;
 use super::member::{Member, PATIENCE, state, ticks};
