@@ -53,12 +53,12 @@ pub struct WfCrowdOptions {
     pub backend: WfBackend,
     /// How many steps after it began a field's repair is shown.
     pub field_delay: u32,
-    /// The units of work that a step gives to each delayed repair; no limit by default.
+    /// The units of work that a step gives to all delayed answers together; no limit by default.
     pub field_work: u64,
     /// Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.
     pub skips_look_ahead: WfBool,
-    /// Always 0.
-    pub reserved: u32,
+    /// How many steps after it began a field's first answer is shown, as for a new order.
+    pub solve_delay: u32,
 }
 
 impl Growing for WfCrowdOptions {}
@@ -73,6 +73,9 @@ pub const WF_EVENT_STUCK: WfEventKind = 1;
 pub const WF_EVENT_TOOK_LINK: WfEventKind = 2;
 /// The agent that it chased, or the field that it followed, was removed. It is now idle.
 pub const WF_EVENT_TARGET_GONE: WfEventKind = 3;
+/// Follows `WF_EVENT_ARRIVED` if it got only as near to its point as there is a way. It sets off again
+/// when it can get nearer.
+pub const WF_EVENT_FELL_SHORT: WfEventKind = 4;
 
 /// Something that happened in the last step.
 #[repr(C)]
@@ -99,6 +102,7 @@ fn event_of(event: &Event) -> Option<WfEvent> {
             WfEvent { from: from.into(), to: to.into(), ..of_kind(WF_EVENT_TOOK_LINK) }
         }
         Event::TargetGone(_) => of_kind(WF_EVENT_TARGET_GONE),
+        Event::FellShort(_) => of_kind(WF_EVENT_FELL_SHORT),
         _ => return None,
     })
 }
@@ -116,6 +120,7 @@ unsafe fn options_at(options: *const WfCrowdOptions) -> Result<Options> {
         .parallel(given.is_single_threaded == 0)
         .backend(backend_of(given.backend)?)
         .field_delay(given.field_delay)
+        .solve_delay(given.solve_delay)
         .unless_zero(given.field_work, |options, work| options.field_budget(Budget::work(work))))
 }
 

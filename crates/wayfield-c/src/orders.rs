@@ -6,7 +6,7 @@ use crate::crowd::{WfCrowd, edit_crowd};
 use crate::handles::reading;
 use crate::ids::Id;
 use crate::status::{WF_ERROR_ARGUMENT, WfStatus, call, choose, fail};
-use crate::values::{Unless, WfPoint, WfTags};
+use crate::values::{Unless, WfBool, WfPoint, WfTags};
 use std::cell::Cell;
 use wayfield::Tags;
 use wayfield::crowd::{AgentId, Crowd, FieldId, Order, Search};
@@ -48,9 +48,17 @@ pub struct WfOrder {
     pub waypoints: *const WfPoint,
     /// How many `waypoints` has.
     pub waypoint_count: usize,
+    /// Whether a chaser is in range only with a clear line to its target, as for melee.
+    pub needs_clear_line: WfBool,
+    /// Always 0.
+    pub reserved: u32,
 }
 
-impl Growing for WfOrder {}
+impl Growing for WfOrder {
+    fn reserved(&self) -> u32 {
+        self.reserved
+    }
+}
 
 /// Where agents are looked for, by their centres.
 pub type WfSearchKind = u32;
@@ -92,7 +100,7 @@ pub unsafe extern "C" fn wf_crowd_order(
     order: *const WfOrder,
 ) -> WfStatus {
     edit_crowd(crowd, |crowd| {
-        let WfOrder { kind, point, target, range, waypoints, waypoint_count, .. } =
+        let WfOrder { kind, point, target, range, waypoints, waypoint_count, needs_clear_line, .. } =
             sized("order", order)?;
         let order = match kind {
             WF_ORDER_IDLE => Order::idle(),
@@ -105,6 +113,7 @@ pub unsafe extern "C" fn wf_crowd_order(
             WF_ORDER_ROUTE => Order::route(items("waypoints", waypoints, 0, waypoint_count)?),
             _ => return fail(WF_ERROR_ARGUMENT, format!("{kind} is not a WfOrderKind")),
         };
+        let order = if needs_clear_line != 0 { order.with_clear_line() } else { order };
         Ok(crowd.order_all(&agents_at(agents, count)?, order)?)
     })
 }

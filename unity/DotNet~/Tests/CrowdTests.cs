@@ -89,6 +89,26 @@ namespace Wayfield.Tests
             Refused(Status.BadHandle, () => field.Cost((0, 0)));
         }
 
+        public static void AWallKeepsAChaserOutOfRangeAndAWalkerShort()
+        {
+            using var grid = Sketch("....#....");
+            using var profile = new Profile();
+            using var crowd = new Crowd(profile, new CrowdOptions { SolveDelay = 2 });
+            AgentId target = crowd.Add((5.5, 0.5)), chaser = crowd.Add((3.5, 0.5)), walker = crowd.Add((8.5, 0.5));
+            crowd.Order(chaser, Order.Chase(target, 3));
+            Run(crowd, grid, 10, () => { });
+            Equal(crowd[chaser].Status, AgentStatus.Arrived);
+            crowd.Order(chaser, Order.Chase(target, 3).WithClearLine());
+            Run(crowd, grid, 10, () => { });
+            Equal(crowd[chaser].Status, AgentStatus.NoRoute);
+
+            crowd.Remove(target);
+            crowd.Order(walker, Order.GoTo((0.5, 0.5)));
+            var fellShort = 0;
+            Run(crowd, grid, 120, () => fellShort += crowd.Events.ToArray().Count(it => it.Kind == CrowdEventKind.FellShort));
+            Equal(fellShort, 1);
+        }
+
         public static void AProfileOfItsOwnTakesAnAgentByALinkToABlocker()
         {
             using var grid = Sketch("..#....");

@@ -29,10 +29,12 @@ namespace Wayfield
         public Backend Backend;
         /// <summary>How many steps after it began a field's repair is shown.</summary>
         public uint FieldDelay;
-        /// <summary>The units of work that a step gives to each delayed repair; no limit by default.</summary>
+        /// <summary>The units of work that a step gives to all delayed answers together; no limit by default.</summary>
         public ulong FieldWork;
         /// <summary>Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.</summary>
         public bool SkipsLookAhead;
+        /// <summary>How many steps after it began a field's first answer is shown, as for a new order.</summary>
+        public uint SolveDelay;
 
         internal readonly unsafe WfCrowdOptions Raw => new WfCrowdOptions
         {
@@ -48,6 +50,7 @@ namespace Wayfield
             field_delay = FieldDelay,
             field_work = FieldWork,
             skips_look_ahead = Flag(SkipsLookAhead),
+            solve_delay = SolveDelay,
         };
     }
 
@@ -60,6 +63,8 @@ namespace Wayfield
         TookLink = Native.WF_EVENT_TOOK_LINK,
         /// <summary>The agent that it chased, or the field that it followed, was removed. It is now idle.</summary>
         TargetGone = Native.WF_EVENT_TARGET_GONE,
+        /// <summary>Follows Arrived if it got only as near to its point as there is a way. It sets off again when it can get nearer.</summary>
+        FellShort = Native.WF_EVENT_FELL_SHORT,
     }
 
     /// <summary>Something that happened in the last step.</summary>

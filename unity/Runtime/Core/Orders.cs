@@ -13,10 +13,11 @@ namespace Wayfield
         private readonly ulong target;
         private readonly double range;
         private readonly ReadOnlySpan<Point> waypoints;
+        private readonly bool needsClearLine;
 
-        private Order(uint kind, Point point = default, ulong target = 0, double range = 0, ReadOnlySpan<Point> waypoints = default)
+        private Order(uint kind, Point point = default, ulong target = 0, double range = 0, ReadOnlySpan<Point> waypoints = default, bool needsClearLine = false)
         {
-            (this.kind, this.point, this.target, this.range) = (kind, point, target, range);
+            (this.kind, this.point, this.target, this.range, this.needsClearLine) = (kind, point, target, range, needsClearLine);
             this.waypoints = waypoints;
         }
 
@@ -43,6 +44,9 @@ namespace Wayfield
 
         public static Order Route(ReadOnlySpan<Point> waypoints) => new Order(Native.WF_ORDER_ROUTE, waypoints: waypoints);
 
+        /// <summary>For melee and direct fire: a chaser is in range only with a clear line to its target.</summary>
+        public Order WithClearLine() => new Order(kind, point, target, range, waypoints, needsClearLine: true);
+
         internal unsafe void Give(ulong crowd, AgentId* agents, int count)
         {
             fixed (Point* first = &First(waypoints))
@@ -56,6 +60,7 @@ namespace Wayfield
                     range = range,
                     waypoints = (WfPoint*)first,
                     waypoint_count = (nuint)waypoints.Length,
+                    needs_clear_line = Flag(needsClearLine),
                 };
                 Check(Native.wf_crowd_order(crowd, (ulong*)agents, (nuint)count, &raw));
             }

@@ -57,9 +57,8 @@ use crate::cost::{Diagonals, Profile};
 use crate::error::{Error, Result};
 
 use crate::geometry::Point;
-use crate::grid::Tags;
+use crate::grid::{Seen, Tags};
 use crate::limits::MAX_AGENTS;
-use crate::store::Revision;
 use member::{
     ACCELERATIONS, Blocked, FULL_THROTTLE, INSTANT, MASSES, Member, RADII, SPEEDS, state,
 };
@@ -87,7 +86,7 @@ pub struct Crowd {
     /// Counts the steps.
     tick: u32,
     /// The grid that the members know their walls from.
-    seen: Revision,
+    seen: Seen,
 }
 
 fn check_profile(profile: &Profile) -> Result<()> {

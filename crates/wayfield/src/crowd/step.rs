@@ -75,7 +75,6 @@ impl Crowd {
             self.index.sort(self.options.parallel);
         }
         self.events.sort_unstable_by_key(|&event| (event.agent(), event));
-        self.seen = grid.journal().revision();
         self.tick = self.tick.wrapping_add(1);
         Ok(())
     }
@@ -102,7 +101,7 @@ impl Crowd {
                 tick,
             },
             backend: self.options.backend,
-            edited: Edited::since(self.seen, grid),
+            edited: Edited::since(&mut self.seen, grid),
             steering: Steering::new(guides, tick),
             slows: self.options.terrain_slows,
             time,

@@ -158,10 +158,6 @@ impl Grid {
         self.journal.revision()
     }
 
-    pub(crate) fn journal(&self) -> &Journal<Edit> {
-        &self.journal
-    }
-
     /// Whether the two are one state of one grid, to a reader of these weighted layers.
     pub(crate) fn is_same_as(&self, other: &Self, layers: &[(Layer, f64)]) -> bool {
         self.revision() == other.revision()

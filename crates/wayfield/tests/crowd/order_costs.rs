@@ -31,7 +31,7 @@ fn a_short_order_holds_little_on_any_map_and_the_crowd_counts_it() {
 fn a_chase_over_an_endless_grid_holds_no_more_as_it_goes() {
     let mut stage = on_one_thread(Grid::unbounded(), Options::default());
     stage.time = 0.25;
-    let hero = stage.add(Agent::at((30.0, 0.5)), Order::velocity([4.0, 0.0]));
+    let hero = stage.add(Agent::at((30.0, 0.5)), Order::velocity([3.5, 0.0]));
     let hunters = stage.fill(Rect::new((0, 0), 3, 3), 9, Order::chase(hero, 1.0));
     let mut most =
         || (0..1000).map(|_| (stage.step(), stage.crowd.memory_bytes()).1).max().unwrap();

@@ -14,9 +14,8 @@ use crate::geometry::direction::{
 };
 use crate::geometry::tile::{TilePos, Tiles};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, Terrain};
+use crate::grid::{Grid, Seen, Terrain};
 use crate::limits::MAX_AGENT_SIZE;
-use crate::store::Revision;
 
 /// The longest piece of a move.
 const PIECE: f32 = 0.45;
@@ -27,18 +26,17 @@ const FARTHEST_EXIT: i32 = 64;
 pub(crate) struct Edited([u64; 64]);
 
 impl Edited {
-    pub fn since(mut seen: Revision, grid: &Grid) -> Self {
-        let mut edited = Self([if grid.journal().remembers(seen) { 0 } else { !0 }; 64]);
-        while let Some((edit, next)) = grid.journal().after(seen) {
+    /// Takes in the edits since `seen`. A change of price concerns no agent.
+    pub fn since(seen: &mut Seen, grid: &Grid) -> Self {
+        let (mut rows, mut is_all) = ([0; 64], false);
+        let is_on_record = seen.catch_up(grid, &[], |edit| {
             let area = edit.area.extended(MAX_AGENT_SIZE, 1);
-            if area.width().max(area.height()) > 512 {
-                return Self([!0; 64]);
+            is_all |= edit.moves_walls && area.width().max(area.height()) > 512;
+            if edit.moves_walls && !is_all {
+                Tiles::touching(area).for_each(|pos| rows[pos.y as usize % 64] |= 1 << (pos.x & 63));
             }
-            Tiles::touching(area)
-                .for_each(|pos| edited.0[pos.y as usize % 64] |= 1 << (pos.x & 63));
-            seen = next;
-        }
-        edited
+        });
+        Self(if is_all || !is_on_record { [!0; 64] } else { rows })
     }
 
     #[inline(always)]

@@ -15,9 +15,6 @@ mod aim;
 
 pub(crate) use aim::{is_due_to_aim, is_recent, is_turn_of, schedule_reaim, viewpoint};
 
-/// The share of the ground that a group covers when it has arrived.
-const PACKING: f32 = 0.9;
-
 /// Where an agent wants to go in this step.
 #[derive(Clone, Copy)]
 pub(crate) enum Heading {
@@ -145,10 +142,6 @@ impl<'a> Steering<'a> {
             return way.map_or(Heading::Stay, Heading::Pass);
         }
         let to_aim = way_to_aim(member);
-        let is_in_place =
-            member.has(flag::AIMS_AT_GOAL) && PACKING * to_aim.dot(to_aim) < guide.room + 1.0;
-        member.flags =
-            member.flags & !flag::IN_PLACE | if is_in_place { flag::IN_PLACE } else { 0 };
         match guide.purpose {
             _ if !member.is_under_way() => Heading::Stay,
             _ if !member.has(flag::AIMS_AT_GOAL) => Heading::Pass(to_aim),

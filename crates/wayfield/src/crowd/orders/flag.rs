@@ -6,8 +6,6 @@ pub const AIMS_AT_GOAL: u16 = 1;
 pub const ON_GOAL: u16 = 2;
 /// `walls` and `pace` are those of its cell, which is free.
 pub const KNOWS_WALLS: u16 = 4;
-/// It is so near its group's point that the group could not all stand nearer.
-pub const IN_PLACE: u16 = 8;
 pub const ARRIVED: u16 = 16;
 pub const GOT_STUCK: u16 = 32;
 /// `aim` is where the link started.
@@ -27,4 +25,4 @@ pub const TIER: u16 = 3 << 11;
 pub const PENDING_EVENTS: u16 = ARRIVED | GOT_STUCK | TOOK_LINK | STRANDED;
 /// Flags that a file holds. The rest are derived again.
 pub const SAVED: u16 =
-    AIMS_AT_GOAL | ON_GOAL | IN_PLACE | GOT_STUCK | AIMS_BY_LINK | HAS_AIM | TIER;
+    AIMS_AT_GOAL | ON_GOAL | GOT_STUCK | AIMS_BY_LINK | HAS_AIM | TIER;

@@ -132,6 +132,12 @@ impl OwnField {
         self.work_done += meter.spent() - before;
     }
 
+    /// The work units that its next query took, less any survey of regions, which is shared from then on.
+    pub fn search_work(&self) -> u64 {
+        let held = self.next_solver.as_ref().map_or(0, |solver| solver.field.tiles_held());
+        self.work_done.min(MOST_VISITS * held as u64)
+    }
+
     pub fn heap_bytes(&self) -> usize {
         let solvers = self.solver.iter().chain(&self.next_solver);
         solvers.map(|solver| size_of::<Solver>() + solver.field.memory().answer).sum::<usize>()
@@ -143,6 +149,8 @@ impl OwnField {
 pub(crate) const KEPT_READERS: usize = 1024;
 /// The work units that a search is taken to need once it has outrun the guess.
 const UNFORESEEN: u64 = 64;
+/// A search seldom settles its tiles more often than this on average.
+const MOST_VISITS: u64 = 2;
 
 fn solve(
     solver: &mut Option<Box<Solver>>,

@@ -6,7 +6,7 @@
 
 use super::guide::Purpose;
 use super::{Task, flag};
-use crate::crowd::member::{Member, PATIENCE, TICKS_IN_CELL, ticks};
+use crate::crowd::member::{Member, PATIENCE, TICKS_IN_CELL, state, ticks};
 use crate::crowd::roster::Roster;
 use crate::crowd::{AgentId, Crowd, Search, Status};
 use crate::geometry::{Cell, Rect};
@@ -62,7 +62,8 @@ impl Plugs {
 #[inline]
 pub(super) fn may_be_plugged(member: &Member, tick: u32) -> bool {
     member.slot.wrapping_add(tick).is_multiple_of(LOOK_PERIOD)
-        && f32::from(member.held_up) > HELD_UP * TICKS_IN_CELL
+        && (f32::from(member.held_up.max(member.stalled)) > HELD_UP * TICKS_IN_CELL
+            || member.is(state::SKIRTING))
         && member.is_under_way()
         && matches!(member.task, Task::GoTo { .. } | Task::Chase { .. } | Task::Rejoin { .. })
 }

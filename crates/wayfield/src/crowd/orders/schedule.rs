@@ -116,7 +116,7 @@ impl Guides {
                     field.work_ahead(recipe, meter);
                     spent += meter.spent() - before;
                     if field.shown.is_none() && field.work_left == 0 {
-                        self.last_first_solve = field.work_done;
+                        self.last_first_solve = field.search_work();
                     }
                 }
                 _ => {}
