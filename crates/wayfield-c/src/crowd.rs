@@ -188,7 +188,7 @@ pub unsafe extern "C" fn wf_crowd_field(
 }
 
 /// Says whether steps keep a field up to date, as they do at first. If not, update it yourself: under
-/// a budget, in the background or on the GPU. A save then holds its goals but no answer.
+/// a budget, in the background or on the GPU. A save holds its last complete answer.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_crowd_set_upkeep(
     crowd: WfCrowd,

@@ -54,6 +54,7 @@ pub use grid::{
 };
 pub use reach::Reachability;
 pub use route::{NoRoute, Route, Router, Trip};
+pub use search::BlockedCells;
 pub use sight::{Hit, Sight};
 pub use simd::Backend;
 pub use table::{Table, TableMode, TableOptions};

@@ -24,6 +24,10 @@ impl Ground {
     pub fn of(costs: &TileCosts) -> Self {
         Self { standable: costs.standable, avoided: costs.avoided }
     }
+
+    pub fn plain(standable: TileBits) -> Self {
+        Self { standable, avoided: [0; SIDE] }
+    }
 }
 
 /// Gives the ground of a tile; `None` counts as wall.
@@ -41,9 +45,12 @@ pub(crate) fn ends(grounds: &mut impl Grounds, from: Cell, ends: &mut Vec<Cell>)
 /// Adds all the nearest cells that an agent can stand on.
 pub(crate) fn nearest_cells(grounds: &mut impl Grounds, from: Cell, ends: &mut Vec<Cell>) {
     if let Some(nearest) = nearest_standable(grounds, from, |_| 0).map(|cell| squared(from, cell)) {
-        for_near(grounds, from, |distance, cell| {
-            ends.extend((distance == nearest).then_some(cell))
-        });
+        for_near(
+            grounds,
+            (from, FARTHEST),
+            |_| true,
+            |distance, cell| ends.extend((distance == nearest).then_some(cell)),
+        );
     }
 }
 
@@ -65,8 +72,18 @@ pub(crate) fn nearest_standable(
     from: Cell,
     cost: impl Fn(Cell) -> u32,
 ) -> Option<Cell> {
+    nearest_accepted(grounds, (from, FARTHEST), |_| true, cost)
+}
+
+/// The same within a range, among some cells. A refused cell hides those beyond it in its row of a tile.
+pub(crate) fn nearest_accepted(
+    grounds: &mut impl Grounds,
+    around: (Cell, i32),
+    accepts: impl Fn(Cell) -> bool,
+    cost: impl Fn(Cell) -> u32,
+) -> Option<Cell> {
     let mut best: Option<(i32, Cell)> = None;
-    for_near(grounds, from, |distance, cell| {
+    for_near(grounds, around, accepts, |distance, cell| {
         let is_better =
             |(nearest, rival)| distance < nearest || (cost(cell), cell) < (cost(rival), rival);
         if best.is_none_or(is_better) {
@@ -77,9 +94,14 @@ pub(crate) fn nearest_standable(
 }
 
 /// Visits cells to stand on, with squared distances that never rise. All the nearest are visited.
-fn for_near(grounds: &mut impl Grounds, from: Cell, mut visit: impl FnMut(i32, Cell)) {
-    let mut limit = FARTHEST * FARTHEST;
-    for ring in 0..=FARTHEST / SIDE as i32 {
+fn for_near(
+    grounds: &mut impl Grounds,
+    (from, range): (Cell, i32),
+    accepts: impl Fn(Cell) -> bool,
+    mut visit: impl FnMut(i32, Cell),
+) {
+    let mut limit = range * range;
+    for ring in 0..=range / SIDE as i32 {
         let nearest = ((ring - 1) * SIDE as i32 + 1).max(0);
         if nearest * nearest > limit {
             break;
@@ -88,7 +110,7 @@ fn for_near(grounds: &mut impl Grounds, from: Cell, mut visit: impl FnMut(i32, C
             let is_near = pos.rect().distance(from.center()).powi(2) <= limit.into();
             let Some(ground) = is_near.then(|| grounds(pos)).flatten() else { continue };
             for cell in nearest_in_each_row(pos, &ground.standable, from.x) {
-                if squared(from, cell) <= limit {
+                if squared(from, cell) <= limit && accepts(cell) {
                     limit = squared(from, cell);
                     visit(limit, cell);
                 }

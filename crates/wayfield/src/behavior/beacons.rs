@@ -82,16 +82,17 @@ impl Beacons {
         Ok(Some(*beacon))
     }
 
-    /// Moves each goal to its agent, and drops a beacon that nobody has needed for a while.
+    /// Moves each goal to its agent, and drops the beacons that nobody has needed for a while.
     pub fn follow(&mut self, world: &mut World) -> Result<()> {
-        // Every member has thought twice by then, so none still follows it.
-        let is_spare =
-            |beacon: &Beacon| world.tick.wrapping_sub(beacon.needed) > 2 * world.period + 30;
-        let is_lost = |beacon: &Beacon| world.crowd.field(beacon.plain).is_none();
-        // One at a time, since the crowd looks through all agents for its followers.
-        if let Some(at) = self.0.iter().position(|beacon| is_spare(beacon) || is_lost(beacon)) {
-            self.0.remove(at).put_out(world.crowd);
-        }
+        self.0.retain(|beacon| {
+            // Every member has thought twice by then, so none still follows it.
+            let is_spare = world.tick.wrapping_sub(beacon.needed) > 2 * world.period + 30;
+            let is_kept = !is_spare && world.crowd.field(beacon.plain).is_some();
+            if !is_kept {
+                beacon.put_out(world.crowd);
+            }
+            is_kept
+        });
         for beacon in &mut self.0 {
             beacon.center = world.disc(beacon.agent).map_or(beacon.center, |body| body.center);
             let goal = goal_at(world, beacon.center);

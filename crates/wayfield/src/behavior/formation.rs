@@ -18,8 +18,9 @@ const STALE: Error = Error::StaleId { what: "agent" };
 const MOST_MEMBERS: usize = 1024;
 /// Each member looks for one to trade places with once in so many updates.
 const TRADE_EVERY: usize = 8;
-/// The most rounds of trading after the places have changed.
-const MOST_ROUNDS: usize = 24;
+/// After the places have changed, an update compares this many pairs, or half of all if that is more.
+/// The usual trading does the rest.
+const MOST_PAIRS: usize = 1 << 16;
 /// The share of the slowest member's speed that the leader keeps to, so that others can catch up.
 const PACE: f64 = 0.7;
 /// In spacings: a member stops this near its place, and sets off again at twice that.
@@ -246,26 +247,37 @@ impl Formation {
     }
 
     fn share_out_places(&mut self, extent: Extent) {
-        let is_shuffled = std::mem::take(&mut self.is_shuffled);
-        let (rounds, stride) = if is_shuffled { (MOST_ROUNDS, 1) } else { (1, TRADE_EVERY) };
-        let margin = extent.spacing * extent.spacing * if is_shuffled { 0.05 } else { 0.5 };
-        for _ in 0..rounds {
-            let mut has_traded = false;
-            for one in (self.tick as usize % stride..self.members.len()).step_by(stride) {
-                for other in 0..self.members.len() {
-                    let (from, to) = (
-                        [one, other].map(|at| self.centers[at]),
-                        [one, other].map(|at| self.posts[at].point),
-                    );
-                    if should_trade(from, to, margin) {
-                        self.members.swap(one, other);
-                        self.centers.swap(one, other);
-                        has_traded = true;
-                    }
-                }
+        let (count, square) = (self.members.len(), extent.spacing * extent.spacing);
+        if !std::mem::take(&mut self.is_shuffled) {
+            for one in (self.tick as usize % TRADE_EVERY..count).step_by(TRADE_EVERY) {
+                self.trade(one, 0.5 * square, |_| ());
             }
-            if !has_traded {
+            return;
+        }
+        // The furthest from its place looks first, and then those that it traded with.
+        let lag = |at: usize| self.centers[at].distance(self.posts[at].point);
+        let (mut waiting, mut is_waiting): (Vec<_>, _) = ((0..count).collect(), vec![true; count]);
+        waiting.sort_by(|&a, &b| lag(a).total_cmp(&lag(b)));
+        for _ in 0..(MOST_PAIRS / count).max(count / 2) {
+            let Some(one) = std::iter::from_fn(|| waiting.pop()).find(|&at| is_waiting[at]) else {
                 break;
+            };
+            is_waiting[one] = false;
+            self.trade(one, 0.05 * square, |other| {
+                waiting.extend([one, other]);
+                (is_waiting[one], is_waiting[other]) = (true, true);
+            });
+        }
+    }
+
+    /// Has whoever holds one place trade with each other member where that pays.
+    fn trade(&mut self, one: usize, margin: f64, mut traded_with: impl FnMut(usize)) {
+        for other in 0..self.members.len() {
+            let from = [one, other].map(|at| self.centers[at]);
+            if should_trade(from, [one, other].map(|at| self.posts[at].point), margin) {
+                self.members.swap(one, other);
+                self.centers.swap(one, other);
+                traded_with(other);
             }
         }
     }

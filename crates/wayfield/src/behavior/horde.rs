@@ -13,6 +13,7 @@ use crate::crowd::{AgentId, Crowd, Order};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use std::fmt;
+use std::sync::OnceLock;
 
 const STALE: Error = Error::StaleId { what: "agent" };
 const NO_MEMBER: Error = Error::StaleId { what: "member of the horde" };
@@ -42,6 +43,8 @@ pub struct Horde {
     pub(super) tick: u32,
     events: Vec<Event>,
     attacks: Vec<(AgentId, Victim)>,
+    /// There once an attacker is released: the attacks of the others, listed when they are asked for.
+    attacks_left: Option<OnceLock<Vec<(AgentId, Victim)>>>,
     agenda: Agenda,
     foes: Foes,
     neighbors: Vec<AgentId>,
@@ -156,9 +159,10 @@ impl Horde {
     /// # Errors
     /// If it is no member.
     pub fn release(&mut self, crowd: &mut Crowd, agent: AgentId) -> Result<()> {
-        self.member(agent).ok_or(NO_MEMBER)?;
+        if self.member(agent).ok_or(NO_MEMBER)?.victim().is_some() {
+            self.attacks_left = Some(OnceLock::new());
+        }
         self.members[agent.index()] = None;
-        self.attacks.retain(|&(attacker, _)| attacker != agent);
         set_free(crowd, agent);
         Ok(())
     }
@@ -190,6 +194,7 @@ impl Horde {
         self.check(crowd)?;
         self.events.clear();
         self.attacks.clear();
+        self.attacks_left = None;
         let Some((profile, size)) = &self.kind else { return Ok(()) };
         let (rules, placement, tick) = (self.rules, crowd.placement(), self.tick);
         let (reach, period) = (rules.reach.in_cells(&placement, 0.5), rules.period);
@@ -255,7 +260,10 @@ impl Horde {
 
     /// Who attacks what as of the last update, in the order of the attackers' ids. Deal damage by this.
     pub fn attacks(&self) -> &[(AgentId, Victim)] {
-        &self.attacks
+        let Some(left) = &self.attacks_left else { return &self.attacks };
+        let goes_on =
+            |&(id, _): &(AgentId, _)| self.member(id).is_some_and(|it| it.victim().is_some());
+        left.get_or_init(|| self.attacks.iter().copied().filter(goes_on).collect::<Vec<_>>())
     }
 
     /// What a member is doing; `None` for any other agent.

@@ -4,7 +4,7 @@
 //! of a grid share the blocks, and an edit copies only those that it touches. Threads fill a block
 //! without a lock; the grid's lock is held only to find one, and to take in edits.
 
-use super::links::{Hop, read_links};
+use super::links::{Hop, KnownHops};
 use super::{Preparer, Rules, SharedTile};
 use crate::geometry::Rect;
 use crate::geometry::tile::{TilePos, Tiles};
@@ -55,7 +55,7 @@ struct ForRules {
     rules: Arc<Rules>,
     seen: Seen,
     blocks: FxHashMap<TilePos, Arc<Block>>,
-    hops: Option<Arc<[Hop]>>,
+    hops: Option<KnownHops>,
     preparers: IdlePreparers,
 }
 
@@ -93,8 +93,9 @@ impl Cache {
 
     pub fn hops(&mut self, grid: &Grid, rules: &Arc<Rules>) -> Arc<[Hop]> {
         let own = self.current(grid, rules);
-        own.hops.clone().unwrap_or_else(|| {
-            Arc::clone(Arc::make_mut(own).hops.insert(read_links(grid, rules, grid.extent())))
+        own.hops.as_ref().and_then(KnownHops::current).unwrap_or_else(|| {
+            let known = &mut Arc::make_mut(own).hops;
+            known.get_or_insert_with(|| KnownHops::read(grid, rules)).update(grid, rules)
         })
     }
 
@@ -139,7 +140,9 @@ impl ForRules {
         let mut preparers = locked(preparers);
         let mut retire = |tile| preparers.last_mut().map_or((), |own| own.retire(tile));
         let is_on_record = seen.catch_up(grid, rules.profile.layers(), |edit| {
-            let tiles = Tiles::touching(rules.positions_affected_by(edit.area)).span();
+            let affected = rules.positions_affected_by(edit.area);
+            hops.take_if(|hops| !hops.outdate(affected));
+            let tiles = Tiles::touching(affected).span();
             let place = |cell: crate::Cell| split(TilePos { x: cell.x, y: cell.y }).0;
             let [first, last] = [tiles.origin(), tiles.last()].map(place);
             let places = Rect::spanning((first.x, first.y), (last.x, last.y));
@@ -160,8 +163,8 @@ impl ForRules {
         });
         if !is_on_record {
             blocks.clear();
+            *hops = None;
         }
-        *hops = None;
     }
 
     /// Drops a quarter of the blocks.

@@ -62,6 +62,7 @@ use crate::limits::MAX_AGENTS;
 use member::{
     ACCELERATIONS, Blocked, FULL_THROTTLE, INSTANT, MASSES, Member, RADII, SPEEDS, state,
 };
+use neighbors::far::FarTrees;
 use neighbors::index::Index;
 use orders::guides::Guides;
 use orders::{Task, flag};
@@ -79,6 +80,7 @@ pub struct Crowd {
     profiles: Vec<Profile>,
     roster: Roster,
     index: Index,
+    far: FarTrees,
     guides: Guides,
     events: Vec<Event>,
     /// Agents whose target is gone, for the next step to report.
@@ -261,6 +263,7 @@ impl Crowd {
             self.roster.find(id)?;
             placement.checked_point("a coordinate of an agent", position)?;
         }
+        self.far.clear();
         let mut needs_index = false;
         for &(id, position) in positions {
             let at = self.roster.find(id)?;
@@ -324,6 +327,7 @@ impl Crowd {
     pub fn set_tags(&mut self, id: AgentId, tags: Tags) -> Result<()> {
         self.roster.find(id)?;
         self.roster.entries[id.index()].tags = tags;
+        self.far.clear();
         Ok(())
     }
 
@@ -379,6 +383,7 @@ impl Crowd {
     }
 
     fn note_moved(&mut self, at: usize) {
+        self.far.clear();
         if self.index.loosen(at) {
             self.build_index();
         }
@@ -388,12 +393,14 @@ impl Crowd {
 /// An empty crowd with the default profile.
 impl Default for Crowd {
     fn default() -> Self {
-        let (options, roster, index, guides, events, dismissed, tick, seen) = Default::default();
+        let (options, roster, index, far, guides, events, dismissed, tick, seen) =
+            Default::default();
         Self {
             options,
             profiles: vec![Profile::default()],
             roster,
             index,
+            far,
             guides,
             events,
             dismissed,

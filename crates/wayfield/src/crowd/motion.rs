@@ -7,6 +7,7 @@ use super::Status;
 use super::avoidance::{Surroundings, look_period, steer};
 use super::batch::{BATCH, Batch, plan, touch};
 use super::contacts::Solver;
+use super::contacts::exit::find_exit;
 use super::contacts::solid::SolidCells;
 use super::contacts::walls::{Edited, Ground, overlaps_wall};
 use super::heading::{Heading, Steering};
@@ -19,6 +20,9 @@ use super::vector::{Place, Vector};
 use crate::cost::Profile;
 use crate::grid::Grid;
 use crate::simd::{self, Backend, Ints, Lanes, MOST_LANES, Simd, prefetch_after};
+
+/// Those deep in a wall take turns over so many steps to look for the way out, which spreads the work.
+const EXIT_PERIOD: u32 = 4;
 
 pub(crate) struct Motion<'a> {
     pub grid: &'a Grid,
@@ -165,7 +169,7 @@ impl<'a> Motion<'a> {
         let ground = self.ground(member);
         ground.survey(member, solid);
         if !member.has(flag::KNOWS_WALLS) {
-            self.leave_wall(member, ground);
+            self.leave_wall(member, ground, solid);
             return false;
         }
         if matches!(member.status, Status::InWall | Status::Unloaded) {
@@ -229,7 +233,7 @@ impl<'a> Motion<'a> {
 
     /// Walks straight toward the way out, heedless of others, and keeps its facing.
     #[cold]
-    fn leave_wall(&self, member: &mut Member, ground: Ground) {
+    fn leave_wall(&self, member: &mut Member, ground: Ground, solid: &mut SolidCells) {
         (member.desired_velocity, member.velocity) = (Vector::ZERO, Vector::ZERO);
         (member.rest, member.state, member.blocked) = (0, 0, Blocked::No);
         if ground.is_unloaded(member) {
@@ -243,7 +247,15 @@ impl<'a> Motion<'a> {
         let is_new = std::mem::replace(&mut member.status, Status::InWall) != Status::InWall;
         let had_exit = is_new || member.aim != member.spot.cell;
         if is_new || member.until_reaim == 0 || (had_exit && !ground.fits(member, member.aim)) {
-            member.aim = ground.way_out(member).unwrap_or(member.spot.cell);
+            let is_its_turn =
+                member.slot.wrapping_add(self.solver.tick).is_multiple_of(EXIT_PERIOD);
+            if member.walls == u8::MAX && !is_its_turn {
+                // An aim elsewhere keeps it from counting as stuck meanwhile.
+                member.aim = if is_new { member.spot.cell.offset(1, 0) } else { member.aim };
+                member.until_reaim = 0;
+                return;
+            }
+            member.aim = find_exit(member, ground, solid).unwrap_or(member.spot.cell);
             member.until_reaim = (PATIENCE * TICKS_IN_CELL) as u16;
             if member.aim == member.spot.cell && had_exit {
                 member.flags |= flag::GOT_STUCK;

@@ -64,6 +64,7 @@ impl Crowd {
         if self.index.is_stale {
             self.build_index();
         }
+        self.far.clear();
         self.upkeep(grid)?;
         if self.tick.is_multiple_of(REORDER_EVERY) || self.roster.strays as usize > self.len() / 4 {
             self.reorder();

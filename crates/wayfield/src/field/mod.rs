@@ -79,6 +79,10 @@ pub struct Field {
     lockstep: bool,
     /// What readers see. Clones share it until one of them is updated.
     published: Arc<Solution>,
+    /// What that was computed from. Only a field in a crowd keeps it, for saving: a clone of the grid
+    /// makes the next edit copy what it touches.
+    answered: Option<Snapshot>,
+    keeps_inputs: bool,
     /// Whether the last call to update published anything.
     has_news: bool,
     solver: Solver,
@@ -93,6 +97,8 @@ impl Field {
             options: Options { backend: Backend::default(), parallel: true },
             lockstep: false,
             published: Arc::default(),
+            answered: None,
+            keeps_inputs: false,
             has_news: false,
             solver: Solver::default(),
             deferred: draft::Deferred::default(),
@@ -241,6 +247,7 @@ impl Clone for Field {
         Self {
             request: self.request.clone(),
             published: Arc::clone(&self.published),
+            answered: self.answered.clone(),
             solver: Solver::default(),
             deferred: self.deferred.restarted(),
             ..*self

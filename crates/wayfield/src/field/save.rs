@@ -24,19 +24,32 @@ impl Field {
     }
 
     /// Whether the goals and rules are still those of `snapshot`.
-    pub(crate) fn was_asked(&self, snapshot: &Snapshot) -> bool {
+    fn was_asked(&self, snapshot: &Snapshot) -> bool {
         self.request.journal.revision() == snapshot.request.journal.revision()
     }
 
+    /// Whether each answer from now on keeps what it was computed from, so that it can be saved.
+    pub(crate) fn keep_inputs(&mut self, keeps_inputs: bool) {
+        self.keeps_inputs = keeps_inputs;
+        self.answered.take_if(|_| !keeps_inputs);
+    }
+
+    /// The same for the answer that it came with, if that is for this grid.
+    pub(crate) fn keep_present_inputs(&mut self, grid: &Grid) {
+        self.keeps_inputs = true;
+        if self.answered.is_none() && self.is_current(grid) {
+            self.answered = Some(self.snapshot(grid));
+        }
+    }
+
+    pub(crate) fn is_in_lockstep(&self) -> bool {
+        self.lockstep
+    }
+
     /// Writes the field, with what its answer was computed from and what its next one will be.
-    pub(crate) fn write<'a>(
-        &self,
-        file: &mut Writer,
-        snapshots: [Option<&'a Snapshot>; 2],
-        grids: &mut Vec<&'a Grid>,
-    ) {
+    pub(crate) fn write<'a>(&'a self, file: &mut Writer, grids: &mut Vec<&'a Grid>) {
         write_request(file, &self.request);
-        for snapshot in snapshots {
+        for snapshot in [self.answered.as_ref(), self.pending()] {
             file.bool(snapshot.is_some());
             let Some(snapshot @ Snapshot { grid, request }) = snapshot else { continue };
             write_grid(file, grid, &request.rules.profile, grids);
@@ -47,8 +60,8 @@ impl Field {
         }
     }
 
-    /// Makes a new field the one that was saved, and solves it. Gives what its answer was solved from.
-    pub(crate) fn restore(&mut self, saved: SavedField) -> Result<Option<Snapshot>> {
+    /// Makes a new field the one that was saved, and solves it. Gives whether it has an answer.
+    pub(crate) fn restore(&mut self, saved: SavedField) -> Result<bool> {
         let SavedField { now, shown, pending } = saved;
         if let Some(Snapshot { grid, request }) = &shown {
             self.request = request.clone();
@@ -60,7 +73,7 @@ impl Field {
             self.deferred.begin(Inputs { grid: &grid, request: &self.request });
         }
         self.request = now;
-        Ok(shown)
+        Ok(shown.is_some())
     }
 }
 

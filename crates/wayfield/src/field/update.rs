@@ -113,6 +113,7 @@ impl Field {
     pub fn adopt(&mut self, clone: Field) {
         self.deferred.discard();
         (self.published, self.has_news) = (clone.published, clone.has_news);
+        self.answered = clone.answered.filter(|_| self.keeps_inputs);
     }
 
     /// Differs from one answer to the next.
@@ -129,7 +130,11 @@ impl Field {
 
     /// Finishes the update that is under way, waiting if the work is late, and shows its answer.
     pub fn publish(&mut self) -> Update {
+        let inputs = self.pending().filter(|_| self.keeps_inputs).cloned();
         self.has_news = self.deferred.publish(&mut self.published, self.options);
+        if self.has_news {
+            self.answered = inputs;
+        }
         self.outcome()
     }
 
@@ -161,6 +166,7 @@ impl Field {
         let solution = Arc::make_mut(&mut self.published);
         self.solver.reset(solution);
         self.has_news = self.solver.run(solution, job, &mut Meter::new(Budget::UNLIMITED)).is_ok();
+        self.answered = self.keeps_inputs.then(|| self.snapshot(grid));
         Ok(self.outcome())
     }
 

@@ -2,12 +2,16 @@
 
 use crate::cost::TileReader;
 use crate::field::Goal;
-use crate::geometry::tile::index_in_tile;
+use crate::geometry::tile::{SIDE, Tiles, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::kernel::CostTile;
 use crate::reach::squared_distance;
 use crate::search::{Guide, Heuristic, Slot, Surface};
+use crate::store::ByTile;
 use crate::units::{self, NEVER};
+
+/// So few targets are quicker to look through than to index.
+const FEW_TARGETS: usize = 16;
 
 /// The positions that cover one goal.
 #[derive(Clone, Copy)]
@@ -36,6 +40,9 @@ pub(super) struct Aim {
     /// Holds every position that arrives.
     bounds: Rect,
     heuristic: Heuristic,
+    /// If there are many targets: all by their first cells, and those that are wider than a tile.
+    by_tile: ByTile,
+    wide: Vec<usize>,
 }
 
 impl Aim {
@@ -58,11 +65,18 @@ impl Aim {
         let areas = self.targets.iter().map(|target| (target.area.grown(range), target.handicap));
         self.bounds = areas.clone().fold(Rect::default(), |all, (area, _)| all.union(area));
         self.heuristic.point_at(areas, surface);
+        if self.targets.len() > FEW_TARGETS {
+            self.by_tile.fill(self.targets.iter().map(|target| target.area.origin()));
+            let is_wide = |area: Rect| area.width().max(area.height()) > SIDE as u32;
+            self.wide.clear();
+            self.wide.extend((0..self.targets.len()).filter(|&at| is_wide(self.targets[at].area)));
+        }
     }
 
     fn look_for_arrivals(&mut self, tile: Rect, costs: &CostTile) {
         let range = self.squared_range.isqrt() as u32;
-        for target in &self.targets {
+        let mut look_at = |at: usize| {
+            let target = &self.targets[at];
             let near = target.area.grown(range).intersection(tile).unwrap_or_default();
             for cell in near.cells() {
                 let cost = costs.at(index_in_tile(cell));
@@ -73,6 +87,14 @@ impl Aim {
                     self.arrival = Some(self.arrival.map_or(found, |best| best.min(found)));
                 }
             }
+        };
+        let origins = Tiles::touching(tile.grown(range).extended(SIDE as u32, 0));
+        let count = self.targets.len();
+        if count <= FEW_TARGETS || origins.span().cell_count() > count as u64 {
+            (0..count).for_each(look_at);
+        } else {
+            origins.for_each(|pos| self.by_tile.around(pos).for_each(&mut look_at));
+            self.wide.iter().copied().for_each(look_at);
         }
     }
 }

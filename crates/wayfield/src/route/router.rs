@@ -28,8 +28,7 @@ const MOST_KEPT: usize = 1 << 16;
 
 /// Finds cheapest routes on a grid, one trip at a time, with nothing baked.
 ///
-/// It keeps its scratch space and the parts of the map that it has prepared, and follows the
-/// grid's edits by itself. Keep one for each profile and thread.
+/// It keeps its scratch space, and follows the grid's edits by itself. Keep one for each profile and thread.
 ///
 /// ```
 /// use wayfield::{Grid, Profile, Rect, Router, Terrain, Trip};
@@ -57,10 +56,9 @@ pub struct Router {
     phase: Phase,
     draft: Route,
     cursor: Cursor,
-    /// The grid as it was when the unfinished trip began, and that trip's lists.
+    /// The grid as it was when the unfinished trip began, and that trip's goals.
     unfinished: Option<Grid>,
     goals: Vec<Goal>,
-    blocked: Vec<Cell>,
 }
 
 #[derive(Clone, Copy)]
@@ -95,7 +93,6 @@ impl Router {
             cursor: Cursor::at(None),
             unfinished: None,
             goals: Vec::new(),
-            blocked: Vec::new(),
         })
     }
 
@@ -154,7 +151,9 @@ impl Router {
     ) -> Poll<Result<(), NoRoute>> {
         let mut meter = Meter::new(budget);
         let resumed = self.unfinished.take().filter(|_| {
-            self.terms == trip.terms && self.goals == trip.goals() && self.blocked == trip.blocked
+            self.terms == trip.terms
+                && self.goals == trip.goals()
+                && self.surface.blocks(trip.blocked)
         });
         let rules = Arc::clone(&self.surface.rules);
         let mut tiles = TileReader::new(resumed.as_ref().unwrap_or(grid), &rules);
@@ -165,7 +164,6 @@ impl Router {
         drop(tiles);
         let Ok(answer) = outcome else {
             trip.goals().clone_into(&mut self.goals);
-            trip.blocked.clone_into(&mut self.blocked);
             self.unfinished = resumed.or_else(|| Some(grid.clone()));
             return Poll::Pending;
         };
@@ -181,8 +179,7 @@ impl Router {
         }
         self.follow_edits(grid);
         let own = self.profile().footprint(terms.start);
-        let blocked = trip.blocked.iter().copied();
-        self.surface.block(blocked.filter(|&cell| extent.contains(cell) && !own.contains(cell)));
+        self.surface.block(trip.blocked, trip.blocked_set, own);
         self.terms = terms;
         self.find_starts(tiles)?;
         self.aim.set_goals(trip.goals(), terms.range, self.surface.rules.size());
@@ -312,8 +309,7 @@ impl Router {
         meter: &mut Meter<'_>,
     ) -> Result<Result<Phase, NoRoute>, Paused> {
         self.reach.update_within(tiles.grid(), meter)?;
-        let crowded =
-            (self.surface.blocked().len() > 0).then(|| self.reach.without(self.surface.blocked()));
+        let crowded = self.surface.without_blocked(&self.reach);
         let (reach, range) = (crowded.as_ref().unwrap_or(&self.reach), self.aim.squared_range);
         if !self
             .aim

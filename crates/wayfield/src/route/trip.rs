@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::field::Goal;
 use crate::geometry::{Cell, Rect};
 use crate::limits::MAX_SIDE;
+use crate::search::BlockedCells;
 
 /// Where a route should go, what is in its way this once, and what to do if it cannot arrive.
 ///
@@ -19,6 +20,8 @@ pub struct Trip<'a> {
     pub(super) terms: Terms,
     goals: Goals<'a>,
     pub(super) blocked: &'a [Cell],
+    /// The set that those are from, if any.
+    pub(super) blocked_set: Option<&'a BlockedCells>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +50,7 @@ impl<'a> Trip<'a> {
     /// The way to the goal whose cost less its worth is lowest.
     pub fn to_best(start: impl Into<Cell>, goals: &'a [Goal]) -> Self {
         let terms = Terms { start: start.into(), ..Terms::default() };
-        Self { terms, goals: Goals::Several(goals), blocked: &[] }
+        Self { terms, goals: Goals::Several(goals), blocked: &[], blocked_set: None }
     }
 
     /// Stops once the agent covers a cell within `range` of a goal's, from centre to centre as the
@@ -62,7 +65,13 @@ impl<'a> Trip<'a> {
     /// covers at its start are left out, so one list can serve all units.
     #[must_use]
     pub fn blocked(self, cells: &'a [Cell]) -> Self {
-        Self { blocked: cells, ..self }
+        Self { blocked: cells, blocked_set: None, ..self }
+    }
+
+    /// Like [`Trip::blocked`] and in its place, for a long list that serves many trips.
+    #[must_use]
+    pub fn blocked_set(self, set: &'a BlockedCells) -> Self {
+        Self { blocked: set.cells(), blocked_set: Some(set), ..self }
     }
 
     /// If no goal can be reached, ends at the reachable cell nearest to one as the crow flies:

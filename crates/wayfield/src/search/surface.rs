@@ -1,10 +1,12 @@
 //! The tiles that one searcher has come to, numbered, each with its prepared moves and neighbours.
 
+use super::BlockedCells;
 use crate::cost::{Hop, Rules, SharedTile, TileCosts, TileReader, hops, within};
 use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Grid;
+use crate::reach::Reachability;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -23,6 +25,9 @@ pub(crate) struct Site {
     /// The epoch in which it and all tiles that it feeds were last known to be prepared.
     ready_in: u64,
     is_stale: bool,
+    /// The set of blocked cells that it was last held against, and whether any of them bears on it.
+    blocked_in: u32,
+    is_near_blocked: bool,
     pub costs: SharedTile,
 }
 
@@ -37,23 +42,26 @@ pub(crate) struct Surface {
     /// The lowest price of a straight and of a diagonal step on this map.
     pub cheapest: [u32; 2],
     slots: FxHashMap<TilePos, Slot>,
-    /// Cells that count as walls for now, in order.
-    blocked: Vec<(TilePos, Cell)>,
+    /// Cells that count as walls for now, but for those in `exempt`.
+    blocked: BlockedCells,
+    exempt: Rect,
+    /// Counts the sets of blocked cells.
+    blocked_sets: u32,
     epoch: u64,
 }
 
 impl Surface {
     pub fn new(rules: Arc<Rules>, extent: Rect) -> Self {
-        let (sites, hops, slots, blocked) = Default::default();
-        Self { rules, extent, sites, hops, cheapest: [1; 2], slots, blocked, epoch: 1 }
+        let (sites, hops, slots, blocked, exempt, blocked_sets) = Default::default();
+        let (cheapest, epoch) = ([1; 2], 1);
+        Self { rules, extent, sites, hops, cheapest, slots, blocked, exempt, blocked_sets, epoch }
     }
 
-    /// Forgets all tiles and blocked cells, and keeps their memory.
+    /// Forgets all tiles, and keeps their memory.
     pub fn clear(&mut self, extent: Rect) {
         self.extent = extent;
         self.sites.clear();
         self.slots.clear();
-        self.blocked.clear();
     }
 
     /// Has the tiles that touch `area` prepared again when they are next needed.
@@ -75,30 +83,43 @@ impl Surface {
         self.epoch += 1;
     }
 
-    /// Makes these cells walls, in place of those of the last call.
-    pub fn block(&mut self, cells: impl Iterator<Item = Cell>) {
-        let (mut blocked, size) = (std::mem::take(&mut self.blocked), self.rules.size());
-        let old = blocked.len();
-        blocked.extend(cells.map(|cell| (TilePos::of(cell), cell)));
-        blocked[old..].sort_unstable();
-        let (before, after) = blocked.split_at(old);
-        for (these, those) in [(before, after), (after, before)] {
-            for &(_, cell) in these.iter().filter(|cell| those.binary_search(cell).is_err()) {
-                self.invalidate(Rect::from(cell).extended(size, 1));
+    /// Makes `cells` walls in place of those of the last call, but none in `exempt`. If they are those of
+    /// a `set`, that is used as it is. Tiles are held against them only when they are needed.
+    pub fn block(&mut self, cells: &[Cell], set: Option<&BlockedCells>, exempt: Rect) {
+        let (is_same, before) =
+            (self.blocked.is(cells), std::mem::replace(&mut self.exempt, exempt));
+        match set {
+            Some(set) => self.blocked = set.clone(),
+            None if is_same => {}
+            None => self.blocked.refill(cells),
+        }
+        if !is_same {
+            (self.epoch, self.blocked_sets) = (self.epoch + 1, self.blocked_sets.wrapping_add(1));
+        } else if before != exempt && !cells.is_empty() {
+            for area in [before, exempt] {
+                self.invalidate(self.rules.positions_affected_by(area));
             }
         }
-        blocked.drain(..old);
-        self.blocked = blocked;
     }
 
-    pub fn blocked(&self) -> impl ExactSizeIterator<Item = Cell> {
-        self.blocked.iter().map(|&(_, cell)| cell)
+    /// Whether the last call to [`Surface::block`] had these cells.
+    pub fn blocks(&self, cells: &[Cell]) -> bool {
+        self.blocked.is(cells)
+    }
+
+    /// The answers of `reach` with the blocked cells as walls, if there are any.
+    pub fn without_blocked(&self, reach: &Reachability) -> Option<Reachability> {
+        let counts = |&cell: &Cell| self.extent.contains(cell) && !self.exempt.contains(cell);
+        let cells = self.blocked.cells().iter().copied().filter(counts);
+        cells.clone().next().map(|_| reach.without(cells))
     }
 
     /// Whether the agent would cover a blocked cell at `position`.
     pub fn is_blocked(&self, position: Cell) -> bool {
-        let mut covered = self.rules.profile.footprint(position).cells();
-        covered.any(|cell| self.blocked.binary_search(&(TilePos::of(cell), cell)).is_ok())
+        let covered = self.rules.profile.footprint(position);
+        !self.blocks(&[])
+            && (Tiles::touching(covered).flat_map(|pos| self.blocked.in_tile(pos)))
+                .any(|cell| covered.contains(cell) && !self.exempt.contains(cell))
     }
 
     /// The slot of a tile, prepared; `None` off the map.
@@ -106,7 +127,17 @@ impl Surface {
         pos.rect().intersection(self.extent)?;
         let slot = *self.slots.entry(pos).or_insert_with(|| {
             let (around, costs) = ([OFF_THE_MAP; 8], SharedTile::default());
-            self.sites.push(Site { pos, around, ready_in: 0, is_stale: true, costs });
+            let (ready_in, blocked_in, is_near_blocked) = Default::default();
+            let is_stale = true;
+            self.sites.push(Site {
+                pos,
+                around,
+                ready_in,
+                is_stale,
+                blocked_in,
+                is_near_blocked,
+                costs,
+            });
             self.sites.len() as Slot - 1
         });
         self.refresh(tiles, slot);
@@ -152,17 +183,25 @@ impl Surface {
     /// Returns whether its moves changed.
     fn refresh(&mut self, tiles: &mut TileReader, slot: Slot) -> bool {
         let site = &mut self.sites[slot as usize];
-        if !std::mem::take(&mut site.is_stale) {
+        let is_stale = std::mem::take(&mut site.is_stale);
+        if std::mem::replace(&mut site.blocked_in, self.blocked_sets) == self.blocked_sets
+            && !is_stale
+        {
             return false;
         }
-        let mut covered = within(self.extent, site.pos);
-        let places = if self.blocked.is_empty() { 0..0 } else { 0..9 };
+        let (mut covered, read) =
+            (within(self.extent, site.pos), site.pos.rect().extended(1, self.rules.size()));
+        let was_near_blocked = std::mem::take(&mut site.is_near_blocked);
+        let places = if self.blocked.cells().is_empty() { 0..0 } else { 0..9 };
         for (bits, place) in covered.as_flattened_mut().iter_mut().zip(places) {
-            let near = site.pos.offset(place % 3 - 1, place / 3 - 1);
-            let blocked = &self.blocked[self.blocked.partition_point(|&(pos, _)| pos < near)..];
-            for &(_, cell) in blocked.iter().take_while(|&&(pos, _)| pos == near) {
+            let near = self.blocked.in_tile(site.pos.offset(place % 3 - 1, place / 3 - 1));
+            for cell in near.filter(|&cell| read.contains(cell) && !self.exempt.contains(cell)) {
                 bits[index_in_tile(cell) / SIDE] &= !(1 << (index_in_tile(cell) % SIDE));
+                site.is_near_blocked = true;
             }
+        }
+        if !(is_stale || was_near_blocked || site.is_near_blocked) {
+            return false;
         }
         let old = std::mem::replace(&mut site.costs, tiles.covered_tile(site.pos, &covered));
         let is_changed = old != site.costs;
@@ -213,11 +252,6 @@ impl Surface {
     pub fn heap_bytes(&self) -> usize {
         self.sites.capacity() * size_of::<Site>()
             + self.slots.capacity() * size_of::<(TilePos, Slot)>()
-    }
-
-    /// The memory of the prepared tiles and links that it holds, which others may share.
-    pub fn prepared_bytes(&self) -> usize {
-        self.sites.iter().map(|site| site.costs.bytes()).sum::<usize>() + size_of_val(&*self.hops)
     }
 }
 

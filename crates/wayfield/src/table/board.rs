@@ -2,7 +2,7 @@
 
 use super::hubs::Hubs;
 use super::{TableMode, TableOptions, rows};
-use crate::cost::{Flow, Profile, Rules, TileCosts, TileReader};
+use crate::cost::{Flow, Profile, Rules, SharedTile, TileCosts, TileReader};
 use crate::error::{Error, Result};
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles, has_bit, index_in_tile};
 use crate::geometry::{Cell, Rect};
@@ -33,6 +33,9 @@ pub(super) struct Board {
     pub far: Option<u32>,
     /// The dearest move or link.
     pub dearest: u32,
+    /// Of the tiles alone: their dearest move, unless that must be looked for again, and their bytes.
+    dearest_step: Option<u32>,
+    tile_bytes: usize,
     /// Of the grid.
     pub bounds: Option<Rect>,
     pub bytes: usize,
@@ -40,7 +43,7 @@ pub(super) struct Board {
 }
 
 /// What a row leads to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// Covering a cell, from anywhere.
     Exact(Cell),
@@ -85,6 +88,8 @@ impl Board {
             far: options.far.map(units::from_cells),
             bounds: grid.bounds(),
             dearest: 0,
+            dearest_step: None,
+            tile_bytes: 0,
             bytes: 0,
             backend: options.backend.checked()?,
         };
@@ -95,6 +100,7 @@ impl Board {
         for slot in board.slots() {
             board.surface.make_ready(tiles, slot);
             board.read_moves(slot);
+            board.tile_bytes += board.surface.sites[slot as usize].costs.bytes();
         }
         board.find_targets(area);
         board.measure();
@@ -141,13 +147,25 @@ impl Board {
         }
     }
 
+    /// Prepares a tile again, and hands back the old one.
+    pub fn reload(&mut self, tiles: &mut TileReader, slot: Slot) -> SharedTile {
+        let before = self.surface.sites[slot as usize].costs.clone();
+        self.surface.reload(tiles, slot);
+        let after = &self.surface.sites[slot as usize].costs;
+        self.tile_bytes = self.tile_bytes + after.bytes() - before.bytes();
+        let stands = |&dearest: &u32| before.dearest < dearest || after.dearest >= dearest;
+        self.dearest_step = self.dearest_step.filter(stands).map(|it| it.max(after.dearest));
+        before
+    }
+
     pub fn measure(&mut self) {
         let steps = self.surface.sites.iter().map(|site| site.costs.dearest);
-        self.dearest =
-            steps.chain(self.surface.hops.iter().map(|hop| hop.weight)).max().unwrap_or(0);
+        let step = *self.dearest_step.get_or_insert_with(|| steps.max().unwrap_or(0));
+        self.dearest = self.surface.hops.iter().map(|hop| hop.weight).fold(step, u32::max);
         let hubs = self.hubs.as_ref().map_or(0, Hubs::bytes);
         self.bytes = self.surface.heap_bytes()
-            + self.surface.prepared_bytes()
+            + self.tile_bytes
+            + size_of_val(&*self.surface.hops)
             + self.allowed.len()
             + self.is_target.len()
             + hubs;

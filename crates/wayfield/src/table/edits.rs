@@ -94,7 +94,7 @@ impl Table {
             *self = Self::new(grid, self.profile().clone(), self.options)?;
             return Ok(());
         }
-        self.finish_row();
+        self.keep_board_for_unfinished_row();
         let (board, history, revision) =
             (&mut self.board, &mut self.history, self.rows.revision + 1);
         let mut edited = std::mem::take(&mut history.edited);
@@ -112,10 +112,10 @@ impl Table {
         let tiles = &mut TileReader::new(grid, &rules);
         edited.retain(|&slot| {
             let pos = board.surface.sites[slot as usize].pos;
-            let before = board.surface.sites[slot as usize].costs.clone();
-            board.surface.invalidate(pos.rect());
-            board.surface.load(tiles, pos);
-            history.compare(pos, [&before, board.surface.costs(slot)], revision)
+            let before = board.reload(tiles, slot);
+            let differs = history.compare(pos, [&before, board.surface.costs(slot)], revision);
+            self.filler.note_replaced(slot, before);
+            differs
         });
         let links = board.surface.hops.clone();
         board.surface.read_map(grid);

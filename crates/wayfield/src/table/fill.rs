@@ -1,13 +1,16 @@
 //! Which row is computed next: those that were asked for, then the rest in turn.
 
 use super::Table;
-use super::board::Purpose;
+use super::board::{Board, Purpose};
 use super::rows::Rows;
 use super::solve::Solver;
 use crate::budget::{Budget, Effort, Meter, Paused};
+use crate::cost::{Hop, SharedTile};
 use crate::geometry::Cell;
+use crate::search::Slot;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 
 /// Rows that need no work are passed over this many at a time.
 const PASSED_PER_NOTE: usize = 16;
@@ -20,11 +23,31 @@ struct Job {
     is_asked: bool,
 }
 
+/// What the board held when the unfinished row was begun, where edits have changed it. The row goes on
+/// from that, so that edits on every frame neither starve it nor make one frame finish it.
+struct OldBoard {
+    revision: u32,
+    tiles: FxHashMap<Slot, SharedTile>,
+    hops: Arc<[Hop]>,
+    dearest: u32,
+}
+
+impl OldBoard {
+    fn swap_with(&mut self, board: &mut Board) {
+        for (&slot, tile) in &mut self.tiles {
+            std::mem::swap(tile, &mut board.surface.sites[slot as usize].costs);
+        }
+        std::mem::swap(&mut self.hops, &mut board.surface.hops);
+        std::mem::swap(&mut self.dearest, &mut board.dearest);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Filler {
     pub computed: u64,
     solver: Solver,
     unfinished: Option<Job>,
+    old_board: Option<OldBoard>,
     queue: VecDeque<u32>,
     /// Whether a hub's row was just served for the head of the queue.
     has_served_hub: bool,
@@ -44,6 +67,12 @@ impl Filler {
         Self { left_in_round: rows.all.len(), ..Self::default() }
     }
 
+    pub fn note_replaced(&mut self, slot: Slot, before: SharedTile) {
+        if let Some(old) = &mut self.old_board {
+            old.tiles.entry(slot).or_insert(before);
+        }
+    }
+
     /// Has every row looked at again.
     pub fn start_round(&mut self, rows: usize) {
         (self.left_in_round, self.is_full) = (rows, false);
@@ -54,17 +83,46 @@ impl Table {
     pub(super) fn fill(&mut self, meter: &mut Meter<'_>) -> Result<(), Paused> {
         self.queue_requests();
         loop {
-            let job = match self.filler.unfinished {
-                Some(job) => job,
-                None => {
-                    let Some(job) = self.next_job(meter)? else { return Ok(()) };
-                    self.filler.solver.begin(&self.board, job.purpose);
-                    *self.filler.unfinished.insert(job)
-                }
-            };
-            self.filler.solver.resume(&self.board, job.purpose, meter)?;
-            self.filler.unfinished = None;
+            if self.filler.unfinished.is_none() {
+                let Some(job) = self.next_job(meter)? else { return Ok(()) };
+                self.filler.solver.begin(&self.board, job.purpose);
+                self.filler.unfinished = Some(job);
+            }
+            self.resume_row(meter)?;
+        }
+    }
+
+    fn resume_row(&mut self, meter: &mut Meter<'_>) -> Result<(), Paused> {
+        let (Filler { unfinished, old_board, solver, .. }, board) =
+            (&mut self.filler, &mut self.board);
+        let Some(job) = *unfinished else { return Ok(()) };
+        // An edit may have built over its target, or moved its hub.
+        let is_wanted = board.purpose(job.row) == Some(job.purpose);
+        if is_wanted {
+            old_board.iter_mut().for_each(|old| old.swap_with(board));
+            let outcome = solver.resume(board, job.purpose, meter);
+            old_board.iter_mut().for_each(|old| old.swap_with(board));
+            outcome?;
+        }
+        (*unfinished, solver.draft.revision) = (None, old_board.take().map(|old| old.revision));
+        if is_wanted {
             self.store_own(job);
+        }
+        Ok(())
+    }
+
+    /// Call it before edits are taken in. A near row is small, and is finished instead.
+    pub(super) fn keep_board_for_unfinished_row(&mut self) {
+        match self.filler.unfinished.map(|job| job.purpose) {
+            None | Some(Purpose::Near(_)) => self.finish_row(),
+            Some(_) => {
+                self.filler.old_board.get_or_insert_with(|| OldBoard {
+                    revision: self.rows.revision,
+                    tiles: FxHashMap::default(),
+                    hops: Arc::clone(&self.board.surface.hops),
+                    dearest: self.board.dearest,
+                });
+            }
         }
     }
 
@@ -123,11 +181,8 @@ impl Table {
         }
     }
 
-    pub(super) fn finish_row(&mut self) {
-        if let Some(job) = self.filler.unfinished.take() {
-            self.filler.solver.finish(&self.board, job.purpose);
-            self.store_own(job);
-        }
+    fn finish_row(&mut self) {
+        while self.resume_row(&mut Meter::new(Budget::UNLIMITED)).is_err() {}
     }
 
     fn rows_for(&self, target: Cell) -> impl Iterator<Item = usize> {

@@ -77,7 +77,7 @@ impl Table {
     /// [`Update::Pending`] while work is left, and never [`Update::Solved`].
     ///
     /// From this call on no answer leads into a new wall. Taking in edits is not held to the
-    /// budget, and first finishes the one row that was begun before them.
+    /// budget, but its time follows the edits and not the map's size.
     ///
     /// # Errors
     /// If the grid has other bounds, and [`Table::new`] would refuse it.

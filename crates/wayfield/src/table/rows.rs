@@ -52,6 +52,8 @@ pub(super) struct Row {
 /// A row before it is stored.
 #[derive(Default)]
 pub(super) struct Draft {
+    /// The one that it is right for, if edits have come since it was begun.
+    pub revision: Option<u32>,
     pub window: Span,
     pub margin: u16,
     pub is_capped: bool,
@@ -243,7 +245,7 @@ impl Rows {
             + self.close.bytes_with(draft.close.len())
     }
 
-    /// Stores a row that is right for this revision, in place of any other. If it does not fit,
+    /// Stores a row in place of any other. If it does not fit,
     /// and `spare` is given, rows are dropped for it, but not those. Returns whether it is stored.
     pub fn store(
         &mut self,
@@ -266,7 +268,8 @@ impl Rows {
         let row = &mut self.all[number];
         row.blocks = moves.chain(draft.close.iter().map(|block| self.close.hold(block))).collect();
         (row.window, row.margin, row.is_capped) = (draft.window, draft.margin, draft.is_capped);
-        (row.since, row.has_links) = (self.revision, !draft.links.is_empty());
+        let revision = draft.revision.unwrap_or(self.revision);
+        (row.since, row.has_links) = (revision, !draft.links.is_empty());
         if !std::mem::replace(&mut row.is_listed, true) {
             self.listed.push(number as u32);
         }
@@ -280,7 +283,7 @@ impl Rows {
                 .widest
                 .max(draft.window.across.max(draft.window.down).saturating_add(draft.margin));
         }
-        self.set_until(number, if is_marked { UNTIL_MARKED } else { self.revision });
+        self.set_until(number, if is_marked { UNTIL_MARKED } else { revision });
         true
     }
 

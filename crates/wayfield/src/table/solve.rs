@@ -6,7 +6,7 @@
 
 use super::board::{Board, Purpose};
 use super::rows::{Close, Draft, Span};
-use crate::budget::{Budget, Meter, Paused};
+use crate::budget::{Budget, Effort, Meter, Paused};
 use crate::geometry::tile::{SIDE, TilePos};
 use crate::geometry::{Cell, Rect};
 use crate::kernel::{CostTile, LowBits, MoveTile, best_moves_by};
@@ -28,6 +28,8 @@ pub(super) struct Solver {
     held: Vec<bool>,
     /// The cost within which a near row holds every cell.
     reach: u32,
+    /// Once the search is over, the tiles whose moves are in the draft.
+    tiles_read: Option<usize>,
     pub draft: Draft,
 }
 
@@ -48,6 +50,7 @@ impl Guide for Within<'_> {
 
 impl Solver {
     pub fn begin(&mut self, board: &Board, purpose: Purpose) {
+        (self.tiles_read, self.draft.revision) = (None, None);
         let mut cap = ZERO;
         if let (Purpose::Near(target), Some(hubs)) = (purpose, &board.hubs) {
             let numbers = board.covering(target).filter_map(|position| board.number(position));
@@ -71,6 +74,30 @@ impl Solver {
         purpose: Purpose,
         meter: &mut Meter<'_>,
     ) -> Result<(), Paused> {
+        let is_near = matches!(purpose, Purpose::Near(_));
+        let far = board.far.filter(|_| !matches!(purpose, Purpose::Hub(_)));
+        if self.tiles_read.is_none() {
+            self.search(board, purpose, meter)?;
+            let (tiles, Draft { moves, close, .. }) = (self.draft.window.len(), &mut self.draft);
+            moves.clear();
+            moves.resize(tiles, [0; _]);
+            close.clear();
+            close.resize(far.map_or(0, |_| tiles), [0; _]);
+        }
+        let (flood, draft) = (if is_near { &self.inner } else { &self.flood }, &mut self.draft);
+        let (is_cut, tiles_read) = (is_near || draft.is_capped, self.tiles_read.get_or_insert(0));
+        board.backend.run(ReadOut { flood, board, far, is_cut, draft, tiles_read, meter })?;
+        find_links(flood, board, draft);
+        Ok(())
+    }
+
+    /// Finds the row's costs, and the tiles that it spans.
+    fn search(
+        &mut self,
+        board: &Board,
+        purpose: Purpose,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Paused> {
         self.flood.run(
             board.backend,
             &mut Within { surface: &board.surface, tiles: None },
@@ -89,20 +116,12 @@ impl Solver {
         draft.window = Span { x, y, across: window.width() as u16, down: window.height() as u16 };
         draft.margin = margin.unwrap_or(0) as u16;
         draft.is_capped = !is_near && flood.may_have_dropped(board.dearest);
-        let far = board.far.filter(|_| !matches!(purpose, Purpose::Hub(_)));
-        let is_cut = is_near || draft.is_capped;
-        board.backend.run(ReadOut { flood, board, far, is_cut, draft });
-        find_links(flood, board, draft);
-        meter.charge(flood.reached().len() * (1 + usize::from(is_near)));
+        meter.charge(if is_near { flood.reached().len() } else { 0 });
         Ok(())
     }
 
     pub fn solve(&mut self, board: &Board, purpose: Purpose) {
         self.begin(board, purpose);
-        self.finish(board, purpose);
-    }
-
-    pub fn finish(&mut self, board: &Board, purpose: Purpose) {
         while self.resume(board, purpose, &mut Meter::new(Budget::UNLIMITED)).is_err() {}
     }
 
@@ -160,27 +179,27 @@ fn index_in(draft: &Draft, board: &Board, slot: Slot) -> usize {
 }
 
 /// Turns a flood's costs into a draft's blocks.
-struct ReadOut<'a> {
+struct ReadOut<'a, 'm> {
     flood: &'a Flood,
     board: &'a Board,
     far: Option<u32>,
     /// Whether some cells have no cost though a neighbour has one.
     is_cut: bool,
     draft: &'a mut Draft,
+    tiles_read: &'a mut usize,
+    meter: &'a mut Meter<'m>,
 }
 
-impl Task for ReadOut<'_> {
-    type Output = ();
+impl Task for ReadOut<'_, '_> {
+    type Output = Result<(), Paused>;
 
     #[inline(always)]
-    fn run<S: Simd>(self) {
-        let Self { flood, board, far, is_cut, draft } = self;
-        draft.moves.clear();
-        draft.moves.resize(draft.window.len(), [0; _]);
-        draft.close.clear();
-        draft.close.resize(far.map_or(0, |_| draft.window.len()), [0; _]);
+    fn run<S: Simd>(self) -> Self::Output {
+        let Self { flood, board, far, is_cut, draft, tiles_read, meter } = self;
         let scratch = &mut LowBits::new();
-        for (slot, middle) in flood.reached() {
+        for (slot, middle) in flood.reached().skip(*tiles_read) {
+            meter.spend(Effort::Tile)?;
+            *tiles_read += 1;
             let (site, ring) =
                 (&board.surface.sites[slot as usize], flood.ring(&board.surface, slot));
             let at = index_in(draft, board, slot);
@@ -190,6 +209,7 @@ impl Task for ReadOut<'_> {
                 draft.close[at] = at_most(middle, far);
             }
         }
+        Ok(())
     }
 }
 

@@ -125,3 +125,34 @@ fn four_monsters_at_a_fork_split_up_and_arrive_from_both_sides() {
         assert_eq!((from(-1.0), from(1.0)), (true, is_on));
     }
 }
+
+#[test]
+fn heroes_that_are_replaced_leave_no_fields_behind() {
+    let mut stage = Stage::open(20, 20);
+    stage.horde = Horde::new().hunting(Hunting::new(HERO).range(5.0));
+    stage.monster((1.5, 1.5));
+    let mut fields_after = |updates| {
+        for _ in 0..updates {
+            let heroes = [5.5, 9.5].map(|x| stage.hero((x, 9.5)));
+            stage.step();
+            heroes.into_iter().for_each(|hero| stage.crowd.remove(hero).unwrap());
+        }
+        stage.crowd.fields().count()
+    };
+    assert_eq!(fields_after(60), fields_after(60));
+}
+
+#[test]
+fn a_released_member_is_no_longer_among_the_attacks() {
+    let mut stage = Stage::open(20, 20);
+    stage.horde = Horde::new().hunting(Hunting::new(HERO));
+    let hero = stage.hero((9.5, 9.5));
+    let orcs = [(8.5, 9.5), (10.5, 9.5), (9.5, 8.5)].map(|at| stage.monster(at));
+    assert!(stage.until(60, |stage| orcs.iter().all(|&orc| stage.fights(orc, hero))).is_some());
+    for (gone, orc) in orcs.into_iter().enumerate() {
+        assert!(stage.horde.attacks().iter().map(|attack| &attack.0).eq(&orcs[gone..]));
+        stage.horde.release(&mut stage.crowd, orc).unwrap();
+        stage.horde.enlist(&stage.crowd, orc).unwrap();
+    }
+    assert!(stage.horde.attacks().is_empty());
+}

@@ -4,6 +4,7 @@
 mod common;
 
 mod aggro;
+mod calls;
 mod flanking;
 mod formation;
 mod hunting;

@@ -4,7 +4,7 @@ use crate::common::random::{self, for_each_seed};
 use crate::stage::FRAME;
 use fastrand::Rng;
 use wayfield::crowd::{Agent, AgentId, Crowd, Options, Order, Placement, Search};
-use wayfield::{Grid, Point, Profile};
+use wayfield::{Grid, Point, Profile, Tags};
 
 fn anywhere(rng: &mut Rng) -> Point {
     let far = random::pick(rng, &[0.0, 0.0, 0.0, 4096.0, -3e6]);
@@ -77,5 +77,39 @@ fn searches_agree_with_a_scan_whatever_was_done_since_the_last_step() {
         let mut found = vec![Vec::new(); 300];
         crowd.find_each(&searches, &mut found).unwrap();
         assert!(found == answers && answers.iter().any(|answer| answer.len() > 10));
+    });
+}
+
+#[test]
+fn many_searches_for_far_foes_agree_with_a_scan_as_those_change() {
+    for_each_seed(6, |rng| {
+        let (mut crowd, foe, mut found) = (Crowd::default(), Tags::bit(3), Vec::new());
+        let mut around =
+            |x: f64| Point::new(x + f64::from(rng.u8(..60)) / 2.0, f64::from(rng.u8(..60)) / 2.0);
+        for _ in 0..100 {
+            crowd.add(Agent::at(around(0.0))).unwrap();
+            crowd
+                .add_with_order(Agent::at(around(300.0)).tags(foe), Order::velocity([-90.0, 0.0]))
+                .unwrap();
+        }
+        for round in 0..400 {
+            let (center, count) = (around(0.0), 1 + round % 20);
+            let mut foes: Vec<_> =
+                crowd.tagged(foe).map(|it| (it.position().distance(center), it.id())).collect();
+            foes.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let search = Search::nearest(center, f64::INFINITY, count).tagged(foe);
+            crowd.find(search, &mut found).unwrap();
+            assert!(found.iter().eq(foes[..count].iter().map(|foe| &foe.1)), "round {round}");
+            assert_eq!(crowd.find_first(search), Ok(Some(foes[0].1)));
+            match round % 200 {
+                30 | 31 => crowd.remove(foes[0].1).unwrap(),
+                60 => crowd.teleport(foes[50].1, around(200.0)).unwrap(),
+                90 => crowd.set_tags(foes[0].1, Tags::NONE).unwrap(),
+                120 => _ = crowd.add(Agent::at(around(100.0)).tags(foe)).unwrap(),
+                150 => crowd.set_positions(&[(foes[50].1, around(60.0))]).unwrap(),
+                180 => crowd.step(&Grid::unbounded(), 1.0).unwrap(),
+                _ => {}
+            }
+        }
     });
 }

@@ -159,3 +159,20 @@ fn agents_on_an_unloaded_chunk_wait_and_say_so() {
         assert!(stage.at(id).x > 60.0);
     }
 }
+
+#[test]
+fn all_under_a_large_building_leave_by_their_nearest_side() {
+    for radius in [0.4, 1.4] {
+        let (mut stage, building) = (Stage::open(80, 80), Rect::new((20, 20), 41, 41));
+        let inside = building.cells().step_by(97).filter(|cell| cell.x.min(cell.y) > 22);
+        let starts: Vec<_> = inside.map(|cell| cell.center()).collect();
+        starts.iter().for_each(|&at| _ = stage.add(Agent::at(at).radius(radius), Order::idle()));
+        stage.grid.place(wayfield::Structure::at(building)).unwrap();
+        stage.until(200, |stage| stage.crowd.agents().all(|agent| agent.status() == Status::Idle));
+        for (start, end) in starts.into_iter().zip(stage.positions()) {
+            let depth = 20.5 - (start.x - 40.5).abs().max((start.y - 40.5).abs());
+            assert!(!building.contains(end.cell()) && start.distance(end) < depth + 4.0 * radius);
+        }
+        assert!(stage.events.is_empty());
+    }
+}

@@ -6,7 +6,8 @@ use crate::walks::{Reference, squared};
 use fastrand::Rng;
 use std::task::Poll;
 use wayfield::{
-    Backend, Budget, Cell, Diagonals, Goal, Grid, NoRoute, Rect, Route, Router, Terrain, Trip,
+    Backend, BlockedCells, Budget, Cell, Diagonals, Goal, Grid, NoRoute, Rect, Route, Router,
+    Terrain, Trip,
 };
 
 struct Order {
@@ -19,9 +20,9 @@ struct Order {
 
 impl Order {
     fn random(rng: &mut Rng, area: Rect) -> Self {
-        let (goals, blocked) = (pick(rng, &[1, 1, 1, 3, 12]), pick(rng, &[0, 0, 3, 200]));
+        let (goals, blocked) = (pick(rng, &[1, 1, 1, 3, 12, 60]), pick(rng, &[0, 0, 3, 200]));
         let mut goal = |_| {
-            let (longest, worth) = (pick(rng, &[1, 1, 3]), random::cost(rng));
+            let (longest, worth) = (pick(rng, &[1, 1, 1, 1, 3, 3, 25]), random::cost(rng));
             Goal::at(random::rect_in(rng, area, longest)).worth(pick(rng, &[0.0, worth, -worth]))
         };
         Self {
@@ -79,9 +80,16 @@ fn routes_are_the_cheapest_while_the_map_changes() {
         let (mut grid, agent) = (random::bounded_grid(rng, longest), random::agent(rng));
         let (area, earlier) = (grid.bounds().unwrap(), grid.clone());
         let mut router = Router::new(agent.profile()).unwrap();
+        let mut blocked = Vec::new();
         for _ in 0..4 {
-            let order = Order::random(rng, area);
-            order.check(&grid, area, &agent, &router.route(&grid, order.trip()));
+            let mut order = Order::random(rng, area);
+            if chance(rng, 40) {
+                order.blocked = blocked;
+            }
+            let set = BlockedCells::new(&order.blocked);
+            let trip = if rng.bool() { order.trip().blocked_set(&set) } else { order.trip() };
+            order.check(&grid, area, &agent, &router.route(&grid, trip));
+            blocked = order.blocked;
             if chance(rng, 15) {
                 grid = earlier.clone();
             }
@@ -219,4 +227,23 @@ fn smoothing_breaks_no_rule_and_raises_no_cost() {
         }
     });
     assert!(saved.get() > 0);
+}
+
+#[test]
+fn a_router_follows_each_change_among_many_links() {
+    for_each_seed(20, |rng| {
+        let (mut grid, agent) = (random::bounded_grid(rng, 30), random::agent(rng));
+        let (area, mut router) = (grid.bounds().unwrap(), Router::new(agent.profile()).unwrap());
+        for round in 0..10 {
+            for _ in 0..if round == 0 { 150 } else { rng.u8(..3) } {
+                let link = wayfield::Link::new(cell_in(rng, area), cell_in(rng, area));
+                (0..rng.u8(1..3)).for_each(|_| _ = grid.add_link(link).unwrap());
+            }
+            let gone = pick_from(rng, grid.links().map(|(id, _)| id));
+            gone.into_iter().for_each(|id| _ = grid.remove_link(id).unwrap());
+            (0..rng.u8(..8)).for_each(|_| random::edit(rng, &mut grid, area));
+            let order = Order::random(rng, area);
+            order.check(&grid, area, &agent, &router.route(&grid, order.trip()));
+        }
+    });
 }

@@ -149,3 +149,33 @@ fn a_hierarchy_keeps_its_bound_on_a_large_part_of_an_endless_map() {
         }
     });
 }
+
+#[test]
+fn edits_on_every_frame_neither_finish_a_row_nor_starve_it() {
+    for_each_seed(12, |rng| {
+        let (area, mut agent) = (Rect::new((0, 0), 70, 50), random::agent(rng));
+        (agent.size, agent.grounds[0]) = (1, crate::common::model::Ground::Cost(1.0));
+        let mut grid = Grid::bounded(area, Terrain::GROUND).unwrap();
+        let options = TableOptions::default().mode(TableMode::Exact);
+        let mut table = Table::new(&grid, agent.profile(), options).unwrap();
+        let (to, mut frames) = (Cell::new(60, 40), 0);
+        table.step((0, 0), to);
+        while table.rows_computed() == 0 {
+            table.update_within(&grid, Budget::work(1)).unwrap();
+            random::edit(rng, &mut grid, Rect::new((0, 0), 30, 30));
+            frames += 1;
+        }
+        // Each of its 20 tiles is settled and read out, one a frame.
+        assert!((30..400).contains(&frames), "{frames}");
+        table.update_within(&grid, Budget::work(0)).unwrap();
+        let reference = Reference::new(&grid, &agent);
+        reference
+            .graph
+            .footings
+            .keys()
+            .step_by(7)
+            .for_each(|&from| _ = walk(&table, &reference, from, to));
+        let mut fresh = Table::new(&grid, agent.profile(), options).unwrap();
+        assert!(area.cells().all(|from| table.step_now(from, to) == fresh.step_now(from, to)));
+    });
+}

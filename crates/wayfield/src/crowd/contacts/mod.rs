@@ -7,6 +7,7 @@
 //!
 //! A game chooses its own unit of time, so times here are in cells of walking at top speed.
 
+pub(super) mod exit;
 pub(super) mod solid;
 pub(super) mod walls;
 

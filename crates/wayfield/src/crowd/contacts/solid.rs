@@ -10,6 +10,7 @@ use crate::geometry::Cell;
 use crate::geometry::tile::{SIDE, TilePos};
 use crate::grid::{Grid, Terrain, VACANT};
 use bytemuck::cast;
+use rustc_hash::FxHashMap;
 use wide::{i16x16, u16x16};
 
 /// The cells along a side of the square in which an agent looks for walls.
@@ -26,11 +27,37 @@ pub(crate) struct SolidCells<'a> {
     /// Which tile each place holds, and for which profile, counted from 1.
     keys: [[i32; 3]; KEPT.0 * KEPT.1],
     tiles: [Rows; KEPT.0 * KEPT.1],
+    /// For agents inside walls, who look far: where one of a profile and size fits.
+    fitting: FxHashMap<(TilePos, u16, u32), Rows>,
 }
 
 impl<'a> SolidCells<'a> {
     pub fn new(grid: &'a Grid, profiles: &'a [Profile]) -> Self {
-        Self { grid, profiles, keys: [[0; 3]; _], tiles: [[0; SIDE]; _] }
+        Self {
+            grid,
+            profiles,
+            keys: [[0; 3]; _],
+            tiles: [[0; SIDE]; _],
+            fitting: FxHashMap::default(),
+        }
+    }
+
+    /// The cells of a tile from which the member would cover nothing solid.
+    pub fn fitting(&mut self, member: &Member, pos: TilePos) -> Rows {
+        let key @ (_, profile, size) = (pos, member.profile, member.size());
+        if let Some(&rows) = self.fitting.get(&key) {
+            return rows;
+        }
+        let mut rows = [!0; SIDE];
+        for down in 0..SIDE + size as usize - 1 {
+            let solid =
+                self.row(profile, pos.cell(0).offset(0, down as i32), SIDE as u32 + size - 1);
+            let barred = (0..size).fold(0, |barred, across| barred | solid >> across) as u16;
+            let covering = (down + 1).saturating_sub(size as usize)..SIDE.min(down + 1);
+            rows[covering].iter_mut().for_each(|row| *row &= !barred);
+        }
+        self.fitting.insert(key, rows);
+        rows
     }
 
     /// Up to 32 cells from `first` eastward, with the first in the lowest bit.
@@ -93,9 +120,15 @@ impl<'a> SolidCells<'a> {
             None => [if ground.is_wall(grid.background()) { !0 } else { 0 }; SIDE],
         };
         if let Some(built) = grid.tile(pos).and_then(|tile| tile.structures.as_ref()) {
-            let is_solid = |at: u32| {
-                let found = grid.structure_by_index(at);
-                found.is_some_and(|(_, found)| profile.passage(found) != Passage::Ignore)
+            // A building fills many cells in a row.
+            let mut last = (VACANT, false);
+            let mut is_solid = |at: u32| {
+                if at != last.0 {
+                    let found = grid.structure_by_index(at);
+                    last =
+                        (at, found.is_some_and(|(_, it)| profile.passage(it) != Passage::Ignore));
+                }
+                last.1
             };
             for (row, cells) in rows.iter_mut().zip(built.as_chunks::<SIDE>().0) {
                 if *cells != [VACANT; SIDE] {

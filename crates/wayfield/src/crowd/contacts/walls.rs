@@ -9,18 +9,16 @@ use crate::cost::{Passage, Profile};
 use crate::crowd::member::{Blocked, FULL_PACE, Member, slowing};
 use crate::crowd::orders::flag;
 use crate::crowd::vector::{Place, Vector, least, most};
+use crate::geometry::Cell;
 use crate::geometry::direction::{
     EAST, NORTH, NORTH_EAST, NORTH_WEST, OFFSETS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, neighbor,
 };
 use crate::geometry::tile::{TilePos, Tiles};
-use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, Seen, Terrain};
 use crate::limits::MAX_AGENT_SIZE;
 
 /// The longest piece of a move.
 const PIECE: f32 = 0.45;
-/// How far the way out of a wall is looked for.
-const FARTHEST_EXIT: i32 = 64;
 
 /// The tiles in which agents must read the grid again, modulo 64 on each axis.
 pub(crate) struct Edited([u64; 64]);
@@ -33,7 +31,8 @@ impl Edited {
             let area = edit.area.extended(MAX_AGENT_SIZE, 1);
             is_all |= edit.moves_walls && area.width().max(area.height()) > 512;
             if edit.moves_walls && !is_all {
-                Tiles::touching(area).for_each(|pos| rows[pos.y as usize % 64] |= 1 << (pos.x & 63));
+                Tiles::touching(area)
+                    .for_each(|pos| rows[pos.y as usize % 64] |= 1 << (pos.x & 63));
             }
         });
         Self(if is_all || !is_on_record { [!0; 64] } else { rows })
@@ -103,50 +102,6 @@ impl Ground<'_> {
             && self.is_wall(background)
             && self.grid.terrain(cell) == Some(background)
             && (background != Terrain::WALL || self.grid.tile(TilePos::of(cell)).is_none())
-    }
-
-    /// The nearest cell that a member in a wall fits on, by preference behind it. One in a
-    /// structure does not leave through a wall of the terrain if it can help it.
-    pub fn way_out(self, member: &Member) -> Option<Cell> {
-        const AHEAD: f32 = 24.0;
-        const THROUGH_WALL: f32 = 64.0;
-        let (start, facing) = (member.spot, member.facing());
-        let is_rock = |cell: Cell| self.grid.terrain(cell).is_none_or(|kind| self.is_wall(kind));
-        let center = member.center();
-        let crosses_rock = |way: Vector| {
-            let pieces = (4.0 * way.length()) as u32 + 1;
-            let cell_after = |piece: u32| {
-                let at = center.within + way * (piece as f32 / pieces as f32);
-                center.cell.offset(at.x.floor() as i32, at.y.floor() as i32)
-            };
-            (0..pieces).map(cell_after).skip_while(|&cell| is_rock(cell)).any(is_rock)
-        };
-        let mut best: Option<(f32, Cell)> = None;
-        for ring in 1..=FARTHEST_EXIT {
-            if best.is_some_and(|(score, _)| score < ring as f32 - 0.5) {
-                break;
-            }
-            let square = Rect::from(start.cell).grown(ring as u32);
-            let (first, last) = (square.origin(), square.last());
-            let rim = (0..2 * ring).flat_map(|n| {
-                [
-                    first.offset(n, 0),
-                    last.offset(-n, 0),
-                    first.offset(0, n + 1),
-                    last.offset(0, -n - 1),
-                ]
-            });
-            for cell in rim {
-                let way = start.to(Place::middle(cell));
-                let score = way.length() + if way.dot(facing) > 0.0 { AHEAD } else { 0.0 };
-                let beats = |score: f32| best.is_none_or(|(best, _)| score < best);
-                if beats(score) && self.fits(member, cell) {
-                    let score = score + if crosses_rock(way) { THROUGH_WALL } else { 0.0 };
-                    best = if beats(score) { Some((score, cell)) } else { best };
-                }
-            }
-        }
-        best.map(|(_, cell)| cell)
     }
 
     /// Moves a member that knows its walls by as much of `way` as they allow, sliding along them.

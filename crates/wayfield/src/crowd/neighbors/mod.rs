@@ -1,6 +1,7 @@
 //! Who is near whom.
 
 pub(super) mod body;
+pub(super) mod far;
 pub(super) mod index;
 pub(super) mod nearby;
 mod search;

@@ -1,5 +1,6 @@
 //! Finding agents by where they are.
 
+use super::far::MOST_FOUND;
 use crate::check;
 use crate::crowd::member::REMOVED;
 use crate::crowd::roster::VACANT;
@@ -7,6 +8,11 @@ use crate::crowd::{AgentId, AgentView, Crowd};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::grid::Tags;
+
+/// In cells: more than converting a position can round by.
+pub(super) const SLACK: f64 = 1e-3;
+/// The nearest are looked for by circles alone if the range is at most this many cells.
+const SHORT_RANGE: f64 = 16.0;
 
 /// Which agents to find, by their centres. Lengths are in world units, and edges count as inside.
 ///
@@ -101,20 +107,22 @@ impl Crowd {
     /// As for [`Crowd::find`].
     pub fn find_first(&self, search: Search) -> Result<Option<AgentId>> {
         self.check_search(&search)?;
-        let mut first: Option<(f64, AgentId)> = None;
-        let enough = |count: usize| count.min(1);
-        self.widen(&search, enough, |shape| {
-            self.gather(&search, shape, |id, at| {
-                let rank = match search.shape {
-                    Shape::Nearest { count: 0, .. } => return,
-                    Shape::Nearest { center, .. } => (at.distance(center), id),
-                    _ => (0.0, id),
-                };
-                first = first.filter(|first| *first < rank).or(Some(rank));
+        let mut first: [Option<(f64, AgentId)>; 1] = [None];
+        if !self.find_far(&search, &mut first) {
+            let [first] = &mut first;
+            self.widen(&search, 1, |shape| {
+                let looks = self.gather(&search, shape, |id, at| {
+                    let rank = match search.shape {
+                        Shape::Nearest { count: 0, .. } => return,
+                        Shape::Nearest { center, .. } => (at.distance(center), id),
+                        _ => (0.0, id),
+                    };
+                    *first = first.filter(|first| *first < rank).or(Some(rank));
+                });
+                (usize::from(first.is_some()), looks)
             });
-            usize::from(first.is_some())
-        });
-        Ok(first.map(|(_, id)| id))
+        }
+        Ok(first[0].map(|(_, id)| id))
     }
 
     /// [`Crowd::find`] for many searches, side by side on the current rayon pool.
@@ -148,10 +156,17 @@ impl Crowd {
     }
 
     fn run_search(&self, search: &Search, found: &mut Vec<AgentId>) {
-        self.widen(search, std::convert::identity, |shape| {
+        if let Shape::Nearest { count: count @ ..=MOST_FOUND, .. } = search.shape
+            && let nearest = &mut [None; MOST_FOUND][..count]
+            && self.find_far(search, nearest)
+        {
             found.clear();
-            self.gather(search, shape, |id, _| found.push(id));
-            found.len()
+            return found.extend(nearest.iter().flatten().map(|&(_, id)| id));
+        }
+        self.widen(search, usize::MAX, |shape| {
+            found.clear();
+            let looks = self.gather(search, shape, |id, _| found.push(id));
+            (found.len(), looks)
         });
         let Shape::Nearest { center, count, .. } = search.shape else {
             return found.sort_unstable();
@@ -166,31 +181,51 @@ impl Crowd {
         found.sort_unstable_by(by_distance);
     }
 
-    /// Has the search's shape looked at. For the nearest, that is ever wider circles until one
-    /// holds `enough` of its count.
+    /// Answers a search of long range for the nearest from a tree, if there is one.
+    fn find_far(&self, search: &Search, nearest: &mut [Option<(f64, AgentId)>]) -> bool {
+        let Shape::Nearest { center, range, count: 1.. } = search.shape else { return false };
+        let is_long = range > SHORT_RANGE * self.options.placement.cell_size;
+        let tree = is_long.then(|| self.far_tree(search.tags)).flatten();
+        tree.map(|tree| self.search_tree(&tree, (center, range, search.except), nearest)).is_some()
+    }
+
+    /// Has the search's shape looked at. For the nearest, that is ever wider circles until one holds its
+    /// count, or `enough`. `look_in` gives the agents that it found, and those that it looked at.
     fn widen(
         &self,
         search: &Search,
-        enough: fn(usize) -> usize,
-        mut count_in: impl FnMut(Shape) -> usize,
+        enough: usize,
+        mut look_in: impl FnMut(Shape) -> (usize, usize),
     ) {
         let Shape::Nearest { center, range, count } = search.shape else {
-            count_in(search.shape);
+            look_in(search.shape);
             return;
         };
         let cell = self.options.placement.cell_size;
         let mut radius = range.min(2.0 * cell);
-        while count_in(Shape::Circle { center, radius }) < enough(count) && radius < range {
+        loop {
+            let (found, looks) = look_in(Shape::Circle { center, radius });
+            if radius > SHORT_RANGE * cell {
+                self.far.count_looks(looks);
+            }
+            if found >= count.min(enough) || radius >= range {
+                return;
+            }
             // A search this wide looks at everybody anyway.
             let is_vast = (radius / cell).powi(2) > self.len().max(1024) as f64;
             radius = if is_vast { range } else { range.min(2.0 * radius) };
         }
     }
 
-    /// Visits the agents in `shape` that pass the search's filters, in no fixed order.
-    fn gather(&self, search: &Search, shape: Shape, mut visit: impl FnMut(AgentId, Point)) {
-        /// In cells: more than converting a position can round by.
-        const SLACK: f64 = 1e-3;
+    /// Visits the agents in `shape` that pass the search's filters, in no fixed order. Gives how many it
+    /// looked at.
+    fn gather(
+        &self,
+        search: &Search,
+        shape: Shape,
+        mut visit: impl FnMut(AgentId, Point),
+    ) -> usize {
+        let mut looks = 0;
         let placement = &self.options.placement;
         let (low, high) = shape.corners();
         let cell = |corner: Point, slack: f64| {
@@ -198,6 +233,7 @@ impl Crowd {
             Point::new(corner.x + slack, corner.y + slack).cell()
         };
         self.index.for_each_in(cell(low, -SLACK), cell(high, SLACK), |at| {
+            looks += 1;
             let member = &self.roster.members[at];
             let position = placement.to_world(member.center().point());
             if member.slot != REMOVED && shape.holds(position) {
@@ -209,6 +245,7 @@ impl Crowd {
                 }
             }
         });
+        looks
     }
 }
 

@@ -37,8 +37,7 @@ impl Crowd {
         Some(&self.guides.fields.get(id.0)?.given.as_ref()?.field)
     }
 
-    /// The field with this id, to change its goals. Update it yourself only after
-    /// [`Crowd::set_upkeep`], or a save may hold another answer than the agents see.
+    /// The field with this id, to change its goals. To update it yourself, see [`Crowd::set_upkeep`].
     pub fn field_mut(&mut self, id: FieldId) -> Option<&mut Field> {
         self.given_mut(id).map(|given| &mut given.field)
     }
@@ -49,16 +48,14 @@ impl Crowd {
 
     /// Whether steps keep a field up to date, as they do at first. If not, update it yourself through
     /// [`Crowd::field_mut`]: in the background, on the GPU or on a task pool. Agents walk by its last
-    /// complete answer. A save then holds its goals but no answer, so for an exact restore use
-    /// [`Options::field_delay`](crate::crowd::Options::field_delay) instead.
+    /// complete answer, and a save holds that too. An update that is under way starts over after a
+    /// restore, so peers must [publish](Field::set_lockstep) it themselves.
     ///
     /// # Errors
     /// If the id is stale.
     pub fn set_upkeep(&mut self, id: FieldId, is_kept_up: bool) -> Result<()> {
         let given = self.given_mut(id).ok_or(STALE)?;
-        if given.left_to_game.is_none() != is_kept_up {
-            (given.left_to_game, given.shown) = ((!is_kept_up).then(Default::default), None);
-        }
+        given.is_shown &= std::mem::replace(&mut given.is_kept_up, is_kept_up) == is_kept_up;
         Ok(())
     }
 
@@ -76,8 +73,12 @@ impl Crowd {
     /// If the id is stale.
     pub fn remove_field(&mut self, id: FieldId) -> Result<Field> {
         self.field(id).ok_or(STALE)?;
-        self.dismiss(|_, task, _| task.guide() == Some(id.0.index));
-        self.guides.remove(id.0).and_then(|guide| Some(guide.given?.field)).ok_or(STALE)
+        if self.guides.guide(id.0.index).is_some_and(|guide| guide.users > 0) {
+            self.dismiss(|_, task, _| task.guide() == Some(id.0.index));
+        }
+        let mut field = self.guides.remove(id.0).and_then(|guide| guide.given).ok_or(STALE)?.field;
+        field.keep_inputs(false);
+        Ok(field)
     }
 
     /// How many fields the crowd keeps for groups and chases.

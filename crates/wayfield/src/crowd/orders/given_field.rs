@@ -2,7 +2,7 @@
 
 use crate::crowd::Options;
 use crate::error::Result;
-use crate::field::{AnswerMark, Field, Snapshot};
+use crate::field::{AnswerMark, Field};
 use crate::grid::Grid;
 
 #[derive(Clone)]
@@ -14,42 +14,45 @@ pub(crate) struct GivenField {
     pub due: u32,
     /// Whether it has an answer to show in this step.
     pub is_due: bool,
-    /// What its answer was computed from, for saving.
-    pub shown: Option<Snapshot>,
-    /// If the game updates it: the answer that the last step saw.
-    pub left_to_game: Option<AnswerMark>,
+    /// Whether the crowd updates it, and whether it has done so yet.
+    pub is_kept_up: bool,
+    pub is_shown: bool,
+    /// The answer that the last step saw, for the game may update it too.
+    pub seen: Option<AnswerMark>,
 }
 
 impl GivenField {
-    pub fn new(field: Field) -> Self {
-        Self { field, changed: 0, due: 0, is_due: false, shown: None, left_to_game: None }
+    pub fn new(mut field: Field) -> Self {
+        field.keep_inputs(true);
+        let (changed, due, is_due, is_shown, seen) = Default::default();
+        Self { field, changed, due, is_due, is_kept_up: true, is_shown, seen }
     }
 
     /// The field, unless agents are waiting for its first answer.
     #[inline]
     pub fn readable(&self) -> Option<&Field> {
-        (self.shown.is_some() || self.left_to_game.is_some()).then_some(&self.field)
+        (self.is_shown || !self.is_kept_up).then_some(&self.field)
     }
 
     /// Whether the crowd has an update under way.
     pub fn is_delayed(&self) -> bool {
-        self.left_to_game.is_none() && self.field.pending().is_some()
+        self.is_kept_up && self.field.pending().is_some()
     }
 
     /// Begins an update if one is needed and may be delayed. Returns whether
     /// [`GivenField::finish`] must be called in this step.
     pub fn plan(&mut self, grid: &Grid, options: &Options, tick: u32) -> Result<bool> {
-        if let Some(seen) = &mut self.left_to_game {
-            if std::mem::replace(seen, self.field.answer_mark()) != *seen {
-                self.changed = tick;
-            }
+        self.field.keep_present_inputs(grid);
+        if self.seen.replace(self.field.answer_mark()) != self.seen {
+            self.changed = tick;
+        }
+        if !self.is_kept_up {
             return Ok(false);
         }
-        let delay = if self.shown.is_some() { options.field_delay } else { options.solve_delay };
-        if delay == 0 || (self.shown.is_none() && self.field.is_current(grid)) {
+        let delay = if self.is_shown { options.field_delay } else { options.solve_delay };
+        if delay == 0 || (!self.is_shown && self.field.is_current(grid)) {
             self.field.abandon();
-            let is_shown = self.shown.as_ref().is_some_and(|shown| self.field.was_asked(shown));
-            return Ok(!is_shown || !self.field.is_current(grid));
+            return Ok(!self.is_shown || !self.field.is_current(grid));
         }
         // The game may have begun one of its own before it handed the field over.
         let is_late = self.due.wrapping_sub(tick) > delay;
@@ -61,9 +64,8 @@ impl GivenField {
 
     /// Shows the update that is due, or one for the grid as it is now.
     pub fn finish(&mut self, grid: &Grid, tick: u32) -> Result<()> {
-        let pending = self.field.pending().cloned();
-        _ = if pending.is_some() { self.field.publish() } else { self.field.update(grid)? };
-        (self.shown, self.changed) = (pending.or_else(|| Some(self.field.snapshot(grid))), tick);
+        _ = if self.is_delayed() { self.field.publish() } else { self.field.update(grid)? };
+        (self.is_shown, self.changed, self.seen) = (true, tick, Some(self.field.answer_mark()));
         Ok(())
     }
 }

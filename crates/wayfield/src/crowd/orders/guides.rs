@@ -181,9 +181,9 @@ impl Guides {
     /// Finds what would make the upkeep of a step fail.
     pub fn check(&self, grid: &Grid) -> Result<()> {
         let given = self.fields.iter().filter_map(|(_, guide)| guide.given.as_ref());
-        given.filter(|it| it.left_to_game.is_none() && !it.field.is_current(grid)).try_for_each(
-            |it| crate::crowd::check_profile(it.field.profile()).and(it.field.check(grid)),
-        )
+        given.filter(|it| it.is_kept_up && !it.field.is_current(grid)).try_for_each(|it| {
+            crate::crowd::check_profile(it.field.profile()).and(it.field.check(grid))
+        })
     }
 
     /// Whether any agent may go by a field on demand in this step.

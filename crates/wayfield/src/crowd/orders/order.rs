@@ -26,6 +26,14 @@ enum Kind {
     Route(Vec<Point>),
 }
 
+/// An order that has been checked, with its lengths in cells.
+enum Plan {
+    /// With the purpose of the field that the crowd makes for it, if any.
+    Task(Task, Option<Purpose>),
+    Pursuit(AgentId, Range),
+    Route(Route),
+}
+
 impl Order {
     /// Stand about, and make room for others.
     pub fn idle() -> Self {
@@ -96,8 +104,9 @@ impl Crowd {
     /// # Errors
     /// As for [`Crowd::add`] and [`Crowd::order`]. Nobody is added then.
     pub fn add_with_order(&mut self, agent: Agent, order: Order) -> Result<AgentId> {
+        let plan = self.plan(order, [self.member_for(&agent)?.size()].into_iter())?;
         let id = self.add(agent)?;
-        self.order(id, order).map(|()| id).inspect_err(|_| _ = self.remove(id))
+        self.give(&[id], plan).map(|()| id)
     }
 
     /// Gives an agent an order, in place of its last.
@@ -114,10 +123,16 @@ impl Crowd {
     /// If an id is stale, a number is NaN or past the limits, a route has no waypoint, or a field
     /// is for another size than an agent's. Nobody gets the order then.
     pub fn order_all(&mut self, agents: &[AgentId], order: Order) -> Result<()> {
-        let placement = self.options.placement;
         agents.iter().try_for_each(|&id| self.roster.find(id).map(drop))?;
-        let mut purpose = None;
-        let mut task = match order.0 {
+        let plan =
+            self.plan(order, agents.iter().filter_map(|&id| Some(self.agent(id)?.size())))?;
+        self.give(agents, plan)
+    }
+
+    /// Checks an order for agents of these sizes.
+    fn plan(&self, order: Order, sizes: impl Iterator<Item = u32>) -> Result<Plan> {
+        let (placement, mut purpose) = (self.options.placement, None);
+        let task = match order.0 {
             Kind::Idle => Task::Idle,
             Kind::Hold => Task::Hold,
             Kind::Move(velocity) => {
@@ -126,8 +141,7 @@ impl Crowd {
             }
             Kind::Follow(id) => {
                 let size = self.field(id).ok_or(STALE)?.profile().get_size();
-                for &agent in agents {
-                    let own = self.roster.members[self.roster.find(agent)?].size().into();
+                for own in sizes.map(f64::from) {
                     check::number(
                         "the size of the field's profile",
                         size.into(),
@@ -147,7 +161,7 @@ impl Crowd {
                 let gap = placement.checked("a range", range, RANGES)? as f32;
                 let range = Range { gap, needs_clear_line };
                 if by_table {
-                    return self.pursue(agents, target, range);
+                    return Ok(Plan::Pursuit(target, range));
                 }
                 purpose = Some(Purpose::chase(target));
                 Task::Chase { guide: 0, range }
@@ -156,11 +170,19 @@ impl Crowd {
                 let in_cells = |point| placement.checked_point("a coordinate of a waypoint", point);
                 let points: Vec<_> = points.into_iter().map(in_cells).collect::<Result<_>>()?;
                 let group = group_at(*points.last().ok_or(Error::Empty { what: "a route" })?);
-                if agents.is_empty() {
-                    return Ok(());
-                }
-                let route = Route { points: points.into(), group, users: 0 };
-                Task::Route { route: self.guides.routes.insert(route).index, next: 0 }
+                return Ok(Plan::Route(Route { points: points.into(), group, users: 0 }));
+            }
+        };
+        Ok(Plan::Task(task, purpose))
+    }
+
+    fn give(&mut self, agents: &[AgentId], plan: Plan) -> Result<()> {
+        let (mut task, purpose) = match plan {
+            _ if agents.is_empty() => return Ok(()),
+            Plan::Task(task, purpose) => (task, purpose),
+            Plan::Pursuit(target, range) => return self.pursue(agents, target, range),
+            Plan::Route(route) => {
+                (Task::Route { route: self.guides.routes.insert(route).index, next: 0 }, None)
             }
         };
         let mut room = 0.0;

@@ -31,9 +31,13 @@ impl Guides {
     ) {
         for (_, guide) in self.fields.iter() {
             if let Some(given) = &guide.given {
-                let pending = given.field.pending().filter(|_| given.is_delayed());
-                given.field.write(file, [given.shown.as_ref(), pending], grids);
-                file.bool(given.shown.is_none() && given.field.is_current(grids[0]));
+                let GivenField { field, is_shown, seen, .. } = &**given;
+                field.write(file, grids);
+                let (is_current, is_seen) =
+                    (field.is_current(grids[0]), *seen == Some(field.answer_mark()));
+                for flag in [is_current, is_seen, *is_shown, field.is_in_lockstep()] {
+                    file.bool(flag);
+                }
             }
             for field in &guide.own {
                 for query in field.shown.iter().chain(field.next.as_ref().map(|next| &next.0)) {
@@ -102,7 +106,7 @@ fn write_guide(file: &mut Writer, guide: &Guide) {
         }
     }
     if let Some(given) = &guide.given {
-        file.bool(given.left_to_game.is_some());
+        file.bool(!given.is_kept_up);
         return [given.changed, given.due].into_iter().for_each(|tick| file.u32(tick));
     }
     file.u16(guide.profile);
@@ -143,9 +147,9 @@ fn read_purpose(file: &mut Reader) -> Result<Purpose> {
 
 fn given_guide(saved: SavedField, options: &Options, state: (bool, u32, u32)) -> Result<Guide> {
     let mut given = GivenField::new(options.new_field(Profile::default()));
-    given.shown = given.field.restore(saved)?;
-    (given.left_to_game, given.changed, given.due) =
-        (state.0.then(Default::default), state.1, state.2);
+    given.is_shown = given.field.restore(saved)?;
+    given.seen = given.is_shown.then(|| given.field.answer_mark());
+    (given.is_kept_up, given.changed, given.due) = (!state.0, state.1, state.2);
     Ok(Guide { given: Some(Box::new(given)), ..Guide::new(Purpose::Game, 0, 0) })
 }
 
@@ -154,8 +158,14 @@ fn read_guide(file: &mut Reader, (fields, grids): Fields, options: &Options) -> 
     if matches!(purpose, Purpose::Game) {
         let state = (file.bool()?, file.u32()?, file.u32()?);
         let mut guide = given_guide(SavedField::read(fields, grids)?, options, state)?;
-        if let (true, Some(given)) = (fields.bool()?, &mut guide.given) {
-            given.field.update(&grids[0])?;
+        if let Some(given) = &mut guide.given {
+            // It may have been solved before the crowd had it, and so not know from what.
+            if fields.bool()? && !given.field.is_current(&grids[0]) {
+                given.field.update(&grids[0])?;
+            }
+            given.seen = fields.bool()?.then(|| given.field.answer_mark());
+            given.is_shown = fields.bool()?;
+            given.field.set_lockstep(fields.bool()?);
         }
         return Ok(guide);
     }

@@ -87,8 +87,7 @@ impl Regions {
     fn survey(&mut self, search: &Search, grid: &Grid, meter: &mut Meter) -> Result<(), Paused> {
         let reach = self.reach(&search.surface.rules);
         reach.update_shared(grid, meter)?;
-        let blocked = search.surface.blocked();
-        let reach = if blocked.len() > 0 { reach.without(blocked) } else { reach.clone() };
+        let reach = search.surface.without_blocked(reach).unwrap_or_else(|| reach.clone());
         let goals = reach.regions_in(search.goals.iter().map(|goal| goal.0));
         self.known = Some((reach, goals));
         Ok(())
@@ -128,7 +127,7 @@ impl Search {
         self.is_endless = grid.bounds().is_none();
         self.surface.clear(grid.extent());
         self.surface.read_map(grid);
-        self.surface.block(blocked.iter().copied());
+        self.surface.block(blocked, None, Rect::default());
         // Lines may cross tiles that the search never reaches, and must meet the blocked cells there.
         for &cell in blocked {
             let near = Tiles::touching(request.rules.positions_affected_by(cell.into()));
