@@ -4,6 +4,7 @@
 //! Times are means, so the frames in which fields are repaired count in full.
 
 mod games;
+mod march;
 
 use games::{ATTACKERS, Game};
 use wayfield::behavior::{Activity, Victim};
@@ -46,6 +47,7 @@ fn main() {
             whole / plain
         );
     }
+    march::run();
 }
 
 /// Asserts that every behaviour had work to do.

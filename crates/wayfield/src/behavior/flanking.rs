@@ -37,9 +37,9 @@ const FULLY_JAMMED: f64 = 7.0;
 /// A block is part of a large jam if it and the four beside it cost this share of the most.
 const LARGE_JAM: f64 = 0.4;
 /// In blocks: the margin that is painted round those.
-const JAM_MARGIN: u32 = 3;
-/// A large jam is remembered this many times longer, since the way round it is long.
-const LINGERING: f64 = 6.0;
+const JAM_MARGIN: u32 = 4;
+/// The share of the cost that is painted there. With the margin, a crossing costs about the same.
+const SPREAD_COST: f64 = 0.45;
 /// Where agents count for less than this share of the cost, they have set off. The cost then falls as
 /// fast as it rises, or they would flee what they left themselves.
 const SET_OFF: f64 = 0.2;
@@ -196,9 +196,11 @@ impl Flanking {
         let is_ground =
             |cell| grid.terrain(cell).and_then(|kind| profile?.multiplier(kind)).is_some();
         self.patches.iter_mut().for_each(|patch| patch.settle(fall, dearest, is_ground));
-        self.find_large_jams(is_ground);
+        // Shrinking leaves only the large ones.
+        self.change_jams(|jam, side| jam & side);
+        (0..JAM_MARGIN).for_each(|_| self.grow_jams());
         for patch in &mut self.patches {
-            if patch.choose_costs(dearest as u16) {
+            if patch.choose_costs((SPREAD_COST * dearest) as u16) {
                 patch.paint(grid, self.layer)?;
             }
         }
@@ -210,31 +212,18 @@ impl Flanking {
         Ok(())
     }
 
-    /// Shrinks the jams by a block, which leaves only large ones, and grows those over the ground.
-    fn find_large_jams(&mut self, is_ground: impl Fn(Cell) -> bool) {
-        self.change_jams(|patch, beside| {
-            beside.into_iter().fold(patch.jam, |all, side| all & side)
-        });
-        for _ in 0..JAM_MARGIN {
-            for at in 0..self.patches.len() {
-                let Patch { first, jam, .. } = self.patches[at];
-                for (_, (x, y)) in EDGES.into_iter().zip(SIDES).filter(|(edge, _)| jam & edge != 0)
-                {
-                    self.patch(first.offset(SIDE * x, SIDE * y));
-                }
+    fn grow_jams(&mut self) {
+        for at in 0..self.patches.len() {
+            let Patch { first, jam, .. } = self.patches[at];
+            for (_, (x, y)) in EDGES.into_iter().zip(SIDES).filter(|(edge, _)| jam & edge != 0) {
+                self.patch(first.offset(SIDE * x, SIDE * y));
             }
-            self.change_jams(|patch, beside| {
-                let reached = beside.into_iter().fold(0, |any, side| any | side) & !patch.jam;
-                let has_ground =
-                    |&block: &usize| Rect::new(patch.corner(block), 2, 2).cells().any(&is_ground);
-                let blocks = (0..BLOCKS).filter(|block| reached >> block & 1 != 0);
-                blocks.filter(has_ground).fold(patch.jam, |jam, block| jam | 1 << block)
-            });
         }
+        self.change_jams(|jam, side| jam | side);
     }
 
-    /// `rule` gives a patch's new bits. It is told which of its blocks have a jam on each of [`SIDES`].
-    fn change_jams(&mut self, rule: impl Fn(&Patch, [u64; 4]) -> u64) {
+    /// Combines each block's bit with those of the four beside it.
+    fn change_jams(&mut self, combine: fn(u64, u64) -> u64) {
         self.patches.iter_mut().for_each(|patch| patch.last_jam = patch.jam);
         for at in 0..self.patches.len() {
             let Patch { first, jam, .. } = self.patches[at];
@@ -248,7 +237,7 @@ impl Flanking {
                 jam << 8 | north >> 56,
                 jam >> 8 | south << 56,
             ];
-            self.patches[at].jam = rule(&self.patches[at], beside);
+            self.patches[at].jam = beside.into_iter().fold(jam, combine);
         }
     }
 
@@ -347,7 +336,6 @@ impl Patch {
                 now = (f64::from(counted) / room(self.corner(block), &is_ground)).min(dearest);
             }
             let before = f64::from(self.smoothed[block]);
-            let fall = if self.painted[block] == dearest as u16 { fall / LINGERING } else { fall };
             let has_set_off = counted > 0 && now < SET_OFF * before;
             let cost =
                 before + (now - before) * if now > before || has_set_off { RISE } else { fall };
@@ -357,12 +345,12 @@ impl Patch {
     }
 
     /// Gives whether anything must be painted anew.
-    fn choose_costs(&mut self, dearest: u16) -> bool {
+    fn choose_costs(&mut self, in_large_jam: u16) -> bool {
         let before = self.painted;
         for (block, painted) in self.painted.iter_mut().enumerate() {
             let cost = self.smoothed[block];
             if self.jam >> block & 1 != 0 {
-                *painted = dearest;
+                *painted = in_large_jam;
             } else if painted.abs_diff(cost) >= LEAST.max(*painted / 4) || cost < LEAST / 2 {
                 *painted = if cost < LEAST { 0 } else { cost };
             }

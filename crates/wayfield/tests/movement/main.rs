@@ -1,6 +1,5 @@
 //! How well the crowd moves, judged from positions alone.
 
-#[allow(dead_code, unused_imports, reason = "the benchmark uses the rest")]
 mod scenarios;
 
 use scenarios::{FURTHER, STANDARD, Scenario, Wayfield};
@@ -33,4 +32,22 @@ fn all_17_meet_their_targets_on_seeds_2_and_3() {
 #[test]
 fn at_least_15_do_on_another_seed() {
     assert_at_most(2, &misses(&STANDARD, 77, 30.0));
+}
+
+/// These are harder than the targets were made for, so only the gravest faults count here.
+#[test]
+fn on_further_layouts_everybody_gets_through_within_the_speed_and_out_of_the_walls() {
+    for scenario in &FURTHER {
+        let verdict = scenario.judge::<Wayfield>(1, 1.0 / 20.0).unwrap();
+        assert!(verdict.is_sound(), "{}:{verdict}", scenario.name);
+    }
+}
+
+#[test]
+fn without_the_look_ahead_nothing_locks() {
+    let locks_easily = ["four-groups", "two-way-dense", "two-way-narrow", "picket"];
+    for scenario in STANDARD.iter().filter(|scenario| locks_easily.contains(&scenario.name)) {
+        let verdict = scenario.judge::<Wayfield<false>>(0, 1.0 / 30.0).unwrap();
+        assert!(verdict.is_sound(), "{}:{verdict}", scenario.name);
+    }
 }

@@ -8,7 +8,7 @@
 //! Velocities here are in units of the agent's own speed, so times are in cells of walking. Vectors
 //! are along and across its heading.
 
-use crate::crowd::batch::{Agents, plan};
+use crate::crowd::batch::Agents;
 use crate::crowd::contacts::solid::{SolidCells, WINDOW};
 use crate::crowd::lanes::{Vectors, floor};
 use crate::crowd::member::{Member, SWERVE_UNITS};
@@ -32,47 +32,45 @@ const VIEW_AHEAD: f32 = 3.1;
 /// The radius that those lengths suit. For wider agents the view is wider by the difference.
 const USUAL_RADIUS: f32 = 0.4;
 /// In choosing whom to watch, a neighbour counts as nearer by this share of how far ahead it is.
-const WATCH_AHEAD: f32 = 0.39;
+const WATCH_AHEAD: f32 = 0.21;
 
 /// Cells of walking within which a collision costs.
-const HORIZON: f32 = 11.0;
+const HORIZON: f32 = 10.0;
 /// The cost of a square collision now. Turning by a right angle costs 1.
 const COLLISION_COST: f32 = 1.8;
 /// The clearance that an agent wants, as a share of the distance at which two touch.
-const CLEARANCE: f32 = 0.04;
+const CLEARANCE: f32 = 0.052;
 /// An agent gives up this share of its speed for a square collision now, and none for one that is
 /// [`BRAKING_DISTANCE`] cells away.
-const BRAKING: f32 = 0.7;
-const BRAKING_DISTANCE: f32 = 0.93;
-/// The same share for one who stands and will make room.
-const BRAKING_FOR_IDLERS: f32 = 0.8;
+const BRAKING: f32 = 0.77;
+const BRAKING_DISTANCE: f32 = 1.0;
 
 /// The cost of an agent of radius 1 that stands on a direction's line, in the middle of the view.
-const CROWDING_COST: f32 = 0.72;
+const CROWDING_COST: f32 = 0.75;
 /// Cells from that line within which an agent counts.
-const LANE_WIDTH: f32 = 1.8;
+const LANE_WIDTH: f32 = 1.6;
 /// The share of a neighbour's velocity that is taken from its facing, so that a jam still has a direction.
-const INTENT: f32 = 0.83;
+const INTENT: f32 = 0.8;
 /// The share of that cost which one who keeps pace still has. It loosens a stream.
-const COMPANY: f32 = 0.18;
+const COMPANY: f32 = 0.19;
 /// The share of its speed that an agent gives up for each unit of crowding, down to [`SLOWEST`].
-const CROWD_BRAKING: f32 = 0.19;
+const CROWD_BRAKING: f32 = 0.2;
 const SLOWEST: f32 = 0.3;
 /// The cost of a direction that is all wall.
-const WALL_COST: f32 = 4.1;
+const WALL_COST: f32 = 4.8;
 /// Walls are looked for at 1.5, 2.5 and so on cells along a direction.
 const WALL_SAMPLES: usize = 6;
 
 /// With less than this cost straight ahead, nobody is in the way.
 const NEGLIGIBLE: f32 = 0.02;
 /// The cost of changing the choice, for each unit of swerve. One unit is a right angle.
-const HYSTERESIS: f32 = 0.3;
+const HYSTERESIS: f32 = 0.27;
 /// The gain from swerving to the usual side, for each unit.
-const SIDE_BIAS: f32 = 0.3;
+const SIDE_BIAS: f32 = 0.22;
 /// The further gain for each unit of oncoming traffic past [`LIGHT_TRAFFIC`], up to [`STRONGEST_BIAS`].
-const ONCOMING_BIAS: f32 = 4.0;
+const ONCOMING_BIAS: f32 = 5.8;
 const LIGHT_TRAFFIC: f32 = 0.02;
-const STRONGEST_BIAS: f32 = 8.0;
+const STRONGEST_BIAS: f32 = 9.6;
 
 /// What agents see when they look ahead.
 pub(crate) struct Surroundings<'a, 'b, L> {
@@ -241,8 +239,6 @@ impl<L: Lanes> Surroundings<'_, '_, L> {
             let squared = offset.dot(offset).max(1e-6);
             let apart = (squared - wanted * wanted).max(0.0);
             let per_contact = one / squared.min(wanted * wanted).sqrt();
-            let makes_room = other.stands() & !other.is_fixed() & !agents.plan(plan::MAY_SETTLE);
-            let hardest = Floats::from(BRAKING).or_where(makes_room, BRAKING_FOR_IDLERS);
             for (n, [cosine, sine]) in DIRECTIONS.into_iter().enumerate() {
                 let relative = Vectors {
                     x: Floats::from(cosine) - velocity.x,
@@ -258,7 +254,8 @@ impl<L: Lanes> Surroundings<'_, '_, L> {
                 let time = time.only(is_met);
                 let urgency = one - time * (1.0 / HORIZON);
                 squared_dangers[n] = (impact * urgency * urgency).max(squared_dangers[n]);
-                let braking = impact * hardest * (one - time * (1.0 / BRAKING_DISTANCE));
+                let braking =
+                    impact * (Floats::from(BRAKING) - time * (BRAKING / BRAKING_DISTANCE));
                 outlook.throttles[n] = (one - braking).min(outlook.throttles[n]);
             }
         }

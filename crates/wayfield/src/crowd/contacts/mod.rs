@@ -37,24 +37,22 @@ const CLOSING_GAP: f32 = 1.45;
 const SLOP: f32 = 0.005;
 
 /// An agent stops walking toward another when their overlap is the inverse of this.
-const EASING: f32 = 3.4;
+const EASING: f32 = 3.3;
 /// With one that it pushes aside, it begins only at this overlap. Otherwise it would run over slow ones.
-const PUSHING_OVERLAP: f32 = 0.062;
-/// How much less it eases off for one that it goes before.
-const PRESSING_ON: f32 = 0.5;
+const PUSHING_OVERLAP: f32 = 0.076;
 /// From this overlap on, an agent also stops sliding along one that it is behind, and fully at the
 /// inverse of [`WEDGE_BRAKING`] more. Sliding into a wedge would build pressure.
-const WEDGED: f32 = 0.06;
+const WEDGED: f32 = 0.071;
 const WEDGE_BRAKING: f32 = 11.0;
 /// The same without the look-ahead, where nothing else slows an agent down in a jam.
 const BLIND_WEDGED: f32 = -0.03;
 /// How much of that it does for one abreast of it, and how much more for one that leads it.
-const ABREAST_BRAKING: f32 = 0.29;
-const LEAD_BRAKING: f32 = 1.4;
+const ABREAST_BRAKING: f32 = 0.082;
+const LEAD_BRAKING: f32 = 1.5;
 /// The share of its speed at which an agent skirts an obstacle.
 const SKIRTING_SPEED: f32 = 0.8;
 /// The share of the speed that it gives up to one who stands or opposes it with which it steps aside.
-const SIDESTEP: f32 = 0.5;
+const SIDESTEP: f32 = 0.62;
 /// The same without the look-ahead, where nothing else gets two past each other.
 const BLIND_SIDESTEP: f32 = 1.5;
 /// How far to its usual side an oncoming agent must be, as a sine, for it to be passed on the other.
@@ -72,21 +70,21 @@ const SHOVED_STRIDE: f32 = 0.33;
 /// cell of walking. Otherwise it would sink into others.
 const LEAST_AGILITY: f32 = 0.75;
 /// Cells of walking in which a jostled agent gets back to the velocity that it wants.
-const INERTIA: f32 = 0.29;
+const INERTIA: f32 = 0.36;
 /// The share of a contact's excess speed that one step removes, between the two.
-const RELAXATION: f32 = 0.87;
+const RELAXATION: f32 = 0.83;
 /// With many contacts, their sum is divided by this times their number, or a packed crowd would shiver.
-const DAMPING: f32 = 0.42;
+const DAMPING: f32 = 0.41;
 /// The share of an overlap that is to be undone in a cell of walking.
-const STIFFNESS: f32 = 2.7;
+const STIFFNESS: f32 = 2.6;
 /// The same for closing a gap.
-const CLOSING: f32 = 2.6;
+const CLOSING: f32 = 2.3;
 /// One who stands with so many contacts keeps this share of its velocity from step to step. A packed
 /// crowd then gives way as a whole, and several times sooner.
 const PACKED: usize = 3;
-const PACKED_MOMENTUM: f32 = 0.65;
+const PACKED_MOMENTUM: f32 = 0.62;
 /// Beside one who walks, one who stands counts as no more than this share of the walker's mass.
-const YIELDING: f32 = 0.5;
+const YIELDING: f32 = 0.55;
 /// Two who stand part at no more than this share of their top speed.
 const GENTLE_PARTING: f32 = 0.33;
 /// One who stands steps out of a walker's path, at this share of the walker's speed.
@@ -94,7 +92,7 @@ const MAKING_ROOM: f32 = 0.1;
 /// A walker that is held up counts as having this share of the other's top speed.
 const LEAST_HURRY: f32 = 0.3;
 /// Of two who go the same way, the one behind takes this much more of a correction.
-const RIGHT_OF_WAY: f32 = 0.071;
+const RIGHT_OF_WAY: f32 = 0.044;
 /// One who stands is not moved at less than this share of its top speed.
 const STATIC_FRICTION: f32 = 0.01;
 
@@ -362,7 +360,8 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let Self { heading, other, normal, .. } = *self;
         let waits = self.waits();
         let toward = velocity.dot(normal).max(0.0);
-        let easing = Floats::from(EASING) - self.lead.max(0.0) * (EASING * PRESSING_ON);
+        // It does not ease off for one that it goes before, so the foremost is never held back.
+        let easing = Floats::from(EASING) - self.lead.max(0.0) * EASING;
         let given_up = toward * (self.pressure() * easing).clamp(0.0, 1.0);
 
         let sideways = normal.dot(heading.turned());
@@ -432,7 +431,9 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let (own, both_stand) = (&agents.bodies, agents.bodies.stands() & other.stands());
         let (depth, room) = ((gap + (own.radius() + other.radius()) * SLOP).min(0.0), gap.max(0.0));
         let closing = room * (top_speed * CLOSING).min(1.0 / time)
-            + depth * (top_speed * STIFFNESS).min(1.0 / time);
+            + depth
+                * (top_speed * STIFFNESS)
+                    .min(1.0 / time);
         // Between two who stand, only the overlap counts.
         let parting = ((room + depth) * (1.0 / time)).max(top_speed * -GENTLE_PARTING);
         let limit = (other.velocity().dot(normal) + closing).or_where(both_stand, parting);

@@ -100,6 +100,12 @@ impl Verdict {
     pub fn is_met(&self) -> bool {
         self.0.iter().all(Score::is_met)
     }
+
+    /// Whether all got where they should, within their speed and clear of the walls.
+    #[allow(dead_code, reason = "only the tests ask")]
+    pub fn is_sound(&self) -> bool {
+        self.0.iter().filter(|score| matches!(score.measure, Left | Speed | Wall)).all(Score::is_met)
+    }
 }
 
 impl fmt::Display for Verdict {
