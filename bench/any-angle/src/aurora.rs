@@ -8,13 +8,13 @@ use wayfield::NoRoute;
 use wayfield::Point;
 use wayfield::visibility::{Trip, VisibilityGraph};
 
-struct Row {
-    start: Point,
-    goal: Point,
+pub struct Row {
+    pub start: Point,
+    pub goal: Point,
     length: f64,
 }
 
-fn rows() -> Vec<Row> {
+pub fn rows() -> Vec<Row> {
     let text =
         std::fs::read_to_string(data_folder().join("anyangle/Aurora.anyangle.scen")).unwrap();
     let row = |line: &str| {
@@ -39,15 +39,19 @@ fn time_rows(rows: &[Row], passes: usize, length: impl Fn(&Row) -> f64) -> f64 {
     median(&(0..passes).map(pass).collect::<Vec<_>>())
 }
 
-pub fn run() {
-    let rows = rows();
+/// What polyanya takes for a row.
+pub fn peer_micros(rows: &[Row]) -> f64 {
     let file = std::fs::read(data_folder().join("anyangle/aurora-merged.mesh")).unwrap();
     let mesh = Mesh::try_from(PolyanyaFile::from_bytes(&file)).unwrap();
     let coords = |at: Point| Coords::on_mesh([at.x as f32, at.y as f32].into());
-    let peer = time_rows(&rows, 1, |row| {
+    time_rows(rows, 1, |row| {
         black_box(mesh.path(coords(row.start), coords(row.goal))).unwrap().length.into()
-    });
+    })
+}
 
+pub fn run() {
+    let rows = rows();
+    let peer = peer_micros(&rows);
     let obstacles = map::traced("Aurora");
     let Levels { plain, baked, build_seconds, bake_seconds } = Levels::new(&obstacles);
     let route = |graph: &VisibilityGraph, row: &Row| {

@@ -1,8 +1,9 @@
 //! Any-angle routes beside the `polyanya` crate, on one thread, with every answer checked.
 //!
-//! `bench-any-angle [aurora|growth|maps]` runs one part; with no argument it runs them all.
+//! `bench-any-angle [aurora|buildings|growth|maps]` runs one part; with no argument it runs them all.
 
 mod aurora;
+mod buildings;
 mod growth;
 mod map;
 
@@ -32,10 +33,17 @@ fn mebibytes(bytes: usize) -> f64 {
 
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
-    let parts: [(&str, fn()); 3] =
-        [("aurora", aurora::run), ("growth", growth::islands), ("maps", growth::maps)];
+    let parts: [(&str, fn()); 4] = [
+        ("aurora", aurora::run),
+        ("buildings", buildings::run),
+        ("growth", growth::islands),
+        ("maps", growth::maps),
+    ];
     let wanted = std::env::args().nth(1);
     let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| wanted == name);
-    assert!(parts.iter().any(|part| is_wanted(part.0)), "the parts are aurora, growth and maps");
+    assert!(
+        parts.iter().any(|part| is_wanted(part.0)),
+        "the parts are aurora, buildings, growth and maps"
+    );
     parts.iter().filter(|part| is_wanted(part.0)).for_each(|part| part.1());
 }

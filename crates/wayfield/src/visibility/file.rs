@@ -28,7 +28,7 @@ pub(super) enum Saved {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     fingerprint: u64,
-    radius: f64,
+    pub radius: f64,
 }
 
 impl Source {

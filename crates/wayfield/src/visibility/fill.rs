@@ -19,6 +19,7 @@ struct Role {
 }
 
 /// The segments to triangulate, and what they enclose.
+#[derive(Clone)]
 pub(super) struct Drawing {
     pub segments: Vec<Segment>,
     /// The role of each winding number after [`WORLD`].
@@ -39,6 +40,14 @@ impl Drawing {
         self.add_segments(rings, self.roles.len() as u32);
     }
 
+    pub fn polygon_count(&self) -> usize {
+        self.roles.last().map_or(0, |role| role.polygon + 1)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.segments[..]) + size_of_val(&self.roles[..])
+    }
+
     fn add_segments(&mut self, rings: &[Vec<Point>], winding: u32) {
         for ring in rings {
             let pairs = ring.iter().zip(ring.iter().cycle().skip(1));
@@ -49,7 +58,7 @@ impl Drawing {
 
     /// For each half-edge, whether the triangle on its left is free.
     pub fn fill(&self, triangulation: &Triangulation) -> Result<Vec<bool>> {
-        let polygons = self.roles.last().map_or(0, |role| role.polygon + 1);
+        let polygons = self.polygon_count();
         let mut cover = Cover {
             roles: &self.roles,
             windings: vec![0; self.roles.len() + 1],

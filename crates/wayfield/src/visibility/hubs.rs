@@ -16,6 +16,9 @@ use super::tangents::{Tangents, site};
 use crate::geometry::Point;
 use std::cmp::Reverse;
 
+/// About how many nodes one step of a [`Filing`] deals with.
+const BATCH: usize = 1 << 16;
+
 /// A corner in a hub's tree. The trees lie one after the other.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
@@ -62,7 +65,7 @@ pub(super) struct HubScratch {
     to_hub: Vec<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Hubs {
     pub nodes: Vec<Node>,
     /// One for each bend, and one that ends the last.
@@ -74,48 +77,109 @@ pub(super) struct Hubs {
     label_nodes: Vec<u32>,
 }
 
-impl Hubs {
-    pub fn new(mesh: &Mesh, tangents: &Tangents, mut nodes: Vec<Node>) -> Self {
+/// Turns the hubs' trees into labels, a batch at a time.
+#[derive(Clone)]
+pub(super) struct Filing {
+    hubs: Hubs,
+    /// For each node so far, how far its hub is.
+    lengths: Vec<f64>,
+    /// The hub of the last of them.
+    hub: u32,
+    /// For each bend, its nodes and their hubs.
+    on_shelves: Vec<Vec<(u32, u32)>>,
+}
+
+impl Filing {
+    pub fn new(mesh: &Mesh, mut nodes: Vec<Node>) -> Self {
         nodes.shrink_to_fit();
-        let mut on_shelves = vec![Vec::new(); 2 * mesh.corners.len()];
-        let mut lengths: Vec<f64> = Vec::with_capacity(nodes.len());
-        let mut hub = 0;
-        for (index, node) in (0u32..).zip(&nodes) {
-            let at = |node: &Node| site(mesh, 2 * node.corner).at;
-            if let Some(parent) = nodes.get(node.parent as usize) {
+        let (bends, count) =
+            (2 * mesh.corners.len(), nodes.len().saturating_sub(mesh.corners.len()));
+        let lengths = Vec::with_capacity(nodes.len());
+        let hubs = Hubs {
+            nodes,
+            shelves: Vec::with_capacity(bends + 1),
+            points: mesh.corners.iter().map(|corner| corner.site.at).collect(),
+            labels: Vec::with_capacity(count),
+            label_nodes: Vec::with_capacity(count),
+        };
+        Self { hubs, lengths, hub: 0, on_shelves: vec![Vec::new(); bends] }
+    }
+
+    /// Gives the labels once they are all filed.
+    pub fn step(&mut self, mesh: &Mesh, tangents: &Tangents) -> Option<Hubs> {
+        if self.lengths.len() < self.hubs.nodes.len() {
+            self.measure_nodes(tangents);
+            return None;
+        }
+        let enough = self.hubs.labels.len() + BATCH;
+        while self.hubs.shelves.len() < self.on_shelves.len() {
+            if self.hubs.labels.len() >= enough {
+                return None;
+            }
+            self.fill_shelf(mesh, tangents);
+        }
+        let mut hubs = std::mem::take(&mut self.hubs);
+        hubs.shelves.push(Shelf { first: hubs.labels.len() as u32, ..Shelf::default() });
+        Some(hubs)
+    }
+
+    fn measure_nodes(&mut self, tangents: &Tangents) {
+        let Self { hubs, lengths, hub, on_shelves } = self;
+        let done = lengths.len();
+        for (index, node) in (done as u32..).zip(&hubs.nodes[done..]).take(BATCH) {
+            let at = |node: &Node| hubs.corner_at(node.corner);
+            if let Some(parent) = hubs.nodes.get(node.parent as usize) {
                 lengths.push(lengths[node.parent as usize] + at(parent).distance(at(node)));
                 let left = node.exit >= tangents.first[2 * node.corner as usize + 1];
-                on_shelves[2 * node.corner as usize + usize::from(left)].push((index, hub));
+                on_shelves[2 * node.corner as usize + usize::from(left)].push((index, *hub));
             } else {
                 lengths.push(0.0);
-                hub = node.corner;
+                *hub = node.corner;
             }
         }
-        let count = on_shelves.iter().map(Vec::len).sum();
-        let (mut labels, mut label_nodes) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut shelves = Vec::with_capacity(on_shelves.len() + 1);
-        for (bend, on_shelf) in (0u32..).zip(on_shelves) {
-            let corner = &mesh.corners[bend as usize / 2];
-            let wall = sure_heading(&corner.neighbours[bend as usize % 2], &corner.site);
-            // An arrival may start too near a rounded corner for its heading to mean anything.
-            let wall = wall.filter(|_| !corner.site.is_rounded());
-            let base = wall.map(|wall| along(bend, wall).wrapping_sub(SLACK));
-            let label = |&(node, hub): &(u32, u32)| {
-                let end = site(mesh, tangents.edges[nodes[node as usize].exit as usize].to);
-                let exit = base.zip(sure_heading(&corner.site, end));
-                let limit = exit.map_or(TURN, |(base, exit)| turned(bend, base, exit) + SLACK);
-                (Label { length: lengths[node as usize], hub, limit }, node)
-            };
-            let mut sorted: Vec<(Label, u32)> = on_shelf.iter().map(label).collect();
-            sorted.sort_by_key(|(label, _)| Reverse(label.limit));
-            let limit = sorted.first().map_or(0, |(label, _)| label.limit);
-            shelves.push(Shelf { first: labels.len() as u32, base: base.unwrap_or(0), limit });
-            labels.extend(sorted.iter().map(|pair| pair.0));
-            label_nodes.extend(sorted.iter().map(|pair| pair.1));
-        }
-        shelves.push(Shelf { first: labels.len() as u32, ..Shelf::default() });
-        let points = mesh.corners.iter().map(|corner| corner.site.at).collect();
-        Self { nodes, shelves, points, labels, label_nodes }
+    }
+
+    fn fill_shelf(&mut self, mesh: &Mesh, tangents: &Tangents) {
+        let Hubs { nodes, shelves, labels, label_nodes, .. } = &mut self.hubs;
+        let bend = shelves.len() as u32;
+        let corner = &mesh.corners[bend as usize / 2];
+        let wall = sure_heading(&corner.neighbours[bend as usize % 2], &corner.site);
+        // An arrival may start too near a rounded corner for its heading to mean anything.
+        let wall = wall.filter(|_| !corner.site.is_rounded());
+        let base = wall.map(|wall| along(bend, wall).wrapping_sub(SLACK));
+        let label = |&(node, hub): &(u32, u32)| {
+            let end = site(mesh, tangents.edges[nodes[node as usize].exit as usize].to);
+            let exit = base.zip(sure_heading(&corner.site, end));
+            let limit = exit.map_or(TURN, |(base, exit)| turned(bend, base, exit) + SLACK);
+            (Label { length: self.lengths[node as usize], hub, limit }, node)
+        };
+        let on_shelf = std::mem::take(&mut self.on_shelves[bend as usize]);
+        let mut sorted: Vec<(Label, u32)> = on_shelf.iter().map(label).collect();
+        sorted.sort_by_key(|(label, _)| Reverse(label.limit));
+        let limit = sorted.first().map_or(0, |(label, _)| label.limit);
+        shelves.push(Shelf { first: labels.len() as u32, base: base.unwrap_or(0), limit });
+        labels.extend(sorted.iter().map(|pair| pair.0));
+        label_nodes.extend(sorted.iter().map(|pair| pair.1));
+    }
+}
+
+impl Hubs {
+    /// The hubs of the routes that graze a corner as they leave it, and how far they are.
+    pub fn labels_of(&self, corner: u32) -> impl Iterator<Item = (u32, f64)> {
+        let [first, end] =
+            [0, 2].map(|step| self.shelves[2 * corner as usize + step].first as usize);
+        self.labels[first..end].iter().map(|label| (label.hub, label.length)).chain([(corner, 0.0)])
+    }
+
+    /// The same for the routes from `eye` by the corners that it sees. A hub may come twice.
+    pub fn ways_from(
+        &self,
+        eye: Point,
+        seen: &[u32],
+        scratch: &mut HubScratch,
+    ) -> impl Iterator<Item = (u32, f64)> {
+        self.join(eye, seen, 0, scratch);
+        scratch.ways[0].iter().map(|way| (way.hub, way.length))
     }
 
     #[inline]

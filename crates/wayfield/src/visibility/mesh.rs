@@ -6,6 +6,7 @@ use super::NONE;
 use super::exact::{Crossings, Site, side};
 use super::fill::Drawing;
 use super::pockets::Numbering;
+use super::progress::Progress;
 use super::triangulation::Triangulation;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -59,8 +60,8 @@ pub(super) fn previous(side: u32) -> u32 {
 }
 
 impl Mesh {
-    pub fn new(drawing: &Drawing) -> Result<Self> {
-        let triangulation = Triangulation::new(&drawing.segments)?;
+    pub fn new(drawing: &Drawing, progress: Progress) -> Result<Self> {
+        let triangulation = Triangulation::new(&drawing.segments, progress)?;
         let free = drawing.fill(&triangulation)?;
         let Numbering { edges, side_of, regions, pocket_ends, .. } =
             Numbering::new(&triangulation, &free);

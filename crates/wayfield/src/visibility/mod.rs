@@ -1,7 +1,8 @@
 //! Shortest any-angle routes among polygons.
 //!
 //! Collect [`Obstacles`], build a [`VisibilityGraph`] from them, and ask it for routes. It is ready
-//! at once; [`bake`](VisibilityGraph::bake) makes it much faster. Both levels are exact.
+//! at once; [`bake`](VisibilityGraph::bake) makes it much faster. Both levels are exact, and
+//! both take [temporary obstacles](VisibilityGraph::add_obstacle).
 //!
 //! ```
 //! use wayfield::NoRoute;
@@ -31,10 +32,12 @@ mod exact;
 mod fill;
 mod grow;
 mod mesh;
+mod progress;
 mod triangulation;
 
 mod locate;
 mod nearest;
+mod space;
 mod tangents;
 mod view;
 
@@ -43,6 +46,7 @@ mod bake;
 mod frontier;
 mod heading;
 mod hubs;
+mod index;
 mod ranking;
 mod windows;
 
@@ -52,12 +56,14 @@ mod pockets;
 mod pool;
 mod query;
 mod route;
+mod temporary;
 #[cfg(feature = "threads")]
 mod worker;
 
 pub use graph::VisibilityGraph;
 pub use obstacles::Obstacles;
 pub use route::{Route, Trip};
+pub use temporary::ObstacleId;
 #[cfg(feature = "threads")]
 pub use worker::RouteWorker;
 

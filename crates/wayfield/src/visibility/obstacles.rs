@@ -5,6 +5,7 @@ use super::fill::Drawing;
 use super::grow::grown;
 use super::locate::extent;
 use super::mesh::Mesh;
+use super::progress::Progress;
 use super::trace;
 use crate::check;
 use crate::cost::{Passage, Profile};
@@ -166,13 +167,13 @@ impl Obstacles {
     /// No two cross. With y up, the free space is on the left of each. If there are bounds, one
     /// ring or more runs round the free space; if there are none, the outside is free.
     pub fn outlines(&self) -> Result<Vec<Vec<Point>>> {
-        let mut rings = self.union()?.outlines();
+        let mut rings = Mesh::new(&self.union(), Progress::unwatched())?.outlines();
         let is_the_limit = |at: &Point| at.x.abs() == LIMIT && at.y.abs() == LIMIT;
         rings.retain(|ring| self.bounds.is_some() || !ring.iter().all(is_the_limit));
         Ok(rings)
     }
 
-    fn union(&self) -> Result<Mesh> {
+    fn union(&self) -> Drawing {
         let [low, high] = self.bounds.unwrap_or(EVERYWHERE);
         let world = vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)];
         let mut drawing = Drawing::new(&[world]);
@@ -180,17 +181,19 @@ impl Obstacles {
             drawing.add(&polygon.outlines, index, false);
             polygon.holes.chunks(1).for_each(|hole| drawing.add(hole, index, true));
         }
-        Mesh::new(&drawing)
+        drawing
     }
 
-    /// The space in which the agent's centre is free.
-    pub(super) fn mesh(&self) -> Result<Mesh> {
-        if self.radius == 0.0 {
-            return self.union();
+    /// The space in which the agent's centre is free, and the lines that bound it.
+    pub(super) fn mesh(&self, mut progress: Progress) -> Result<(Mesh, Drawing)> {
+        let (mut drawing, mut done) = (self.union(), 0.0);
+        if self.radius > 0.0 {
+            done = 0.2;
+            let outlines = Mesh::new(&drawing, progress.part(0.0, done))?.outlines();
+            let rings: Vec<_> = outlines.iter().map(|ring| grown(ring, self.radius)).collect();
+            drawing = Drawing::new(&rings);
         }
-        let outlines = self.union()?.outlines();
-        let rings: Vec<_> = outlines.iter().map(|ring| grown(ring, self.radius)).collect();
-        Mesh::new(&Drawing::new(&rings))
+        Ok((Mesh::new(&drawing, progress.part(done, 1.0))?, drawing))
     }
 
     /// Stands for the polygons and the bounds in a saved file.
@@ -211,6 +214,22 @@ impl Obstacles {
         add(3, &self.bounds.unwrap_or(EVERYWHERE));
         hash.digest()
     }
+}
+
+/// The space round one polygon that is grown by `radius`, and the rings that bound it.
+pub(super) fn lone_polygon(
+    outline: impl IntoIterator<Item: Into<Point>>,
+    radius: f64,
+) -> Result<(Mesh, Vec<Vec<Point>>)> {
+    // So far out that no grown polygon meets them.
+    let bounds =
+        Some([Point::new(-8.0 * LIMIT, -8.0 * LIMIT), Point::new(8.0 * LIMIT, 8.0 * LIMIT)]);
+    let mut alone = Obstacles { bounds, radius, ..Obstacles::new() };
+    alone.add(outline)?;
+    let (mesh, _) = alone.mesh(Progress::unwatched())?;
+    let mut rings = mesh.outlines();
+    rings.retain(|ring| ring[0].x.abs() < 4.0 * LIMIT);
+    Ok((mesh, rings))
 }
 
 /// Whether `point` is in the closed rectangle. NaN is not.

@@ -3,13 +3,15 @@
 use super::astar::AStar;
 use super::exact::Site;
 use super::frontier::shorter;
-use super::graph::{Index, VisibilityGraph};
+use super::graph::VisibilityGraph;
 use super::hubs::HubScratch;
-use super::nearest::Walls;
+use super::index::Index;
 use super::obstacles::{EVERYWHERE, is_within};
 use super::pool::map_all;
 use super::route::{Route, Trip};
+use super::space::Space;
 use super::tangents::Edge;
+use super::temporary::{Overlay, Search};
 use super::view::{Place, View, sees};
 use super::windows::Sight;
 use crate::geometry::Point;
@@ -20,6 +22,8 @@ use crate::route::NoRoute;
 pub(super) struct Scratch {
     start: Place,
     goal: Place,
+    /// The start, in a space other than the graph's own.
+    other: Place,
     view: View,
     joins: [Vec<Edge>; 2],
     corners: Vec<u32>,
@@ -27,6 +31,7 @@ pub(super) struct Scratch {
     astar: AStar,
     sights: [Sight; 2],
     labels: HubScratch,
+    pub search: Search,
 }
 
 /// Why a point is not free.
@@ -39,10 +44,7 @@ enum Blocked {
 impl VisibilityGraph {
     /// The length of the [route](Self::route), without the cost of listing its points.
     pub fn length(&self, trip: Trip) -> Result<f64, NoRoute> {
-        self.scratch.with(|scratch| {
-            self.place_ends(trip, scratch)?;
-            self.search(scratch, false)
-        })
+        self.scratch.with(|scratch| self.plan(trip, scratch, false)).map(|(length, _)| length)
     }
 
     /// The shortest route for a trip.
@@ -54,9 +56,7 @@ impl VisibilityGraph {
     /// Routes into the memory of an earlier route, which stays as it was if there is no new one.
     pub fn route_into(&self, trip: Trip, route: &mut Route) -> Result<(), NoRoute> {
         self.scratch.with(|scratch| {
-            let is_partial = self.place_ends(trip, scratch)?;
-            route.length = self.search(scratch, true)?;
-            route.partial = is_partial;
+            (route.length, route.partial) = self.plan(trip, scratch, true)?;
             self.list_points(scratch, &mut route.points);
             Ok(())
         })
@@ -70,7 +70,8 @@ impl VisibilityGraph {
     /// Whether a route can start or end at `point`. A point on an outline is free.
     pub fn is_free(&self, point: impl Into<Point>) -> bool {
         let point = point.into();
-        self.scratch.with(|scratch| self.place(point, &mut scratch.start).is_ok())
+        self.scratch
+            .with(|scratch| self.place(point, &mut scratch.start, &mut scratch.search).is_ok())
     }
 
     /// `point` if it is free, or else the nearest point that is.
@@ -82,96 +83,140 @@ impl VisibilityGraph {
         self.scratch.with(|s| self.place_start(trip, s).ok().map(|()| s.start.site.at))
     }
 
-    fn place(&self, point: Point, place: &mut Place) -> Result<(), Blocked> {
-        if is_within(EVERYWHERE, point) {
-            place.site = Site::new(point);
-            self.tiles.locate(&self.mesh, place);
-            if !place.triangles.is_empty() {
-                return Ok(());
-            }
+    fn place(&self, point: Point, place: &mut Place, search: &mut Search) -> Result<(), Blocked> {
+        let is_free = is_within(EVERYWHERE, point)
+            && self.fixed.space.place(Site::new(point), place)
+            && self.overlay.as_ref().is_none_or(|o| o.is_free(&place.site, &mut search.around));
+        if is_free {
+            return Ok(());
         }
-        Err(if is_within(self.bounds, point) { Blocked::Obstacle } else { Blocked::Bounds })
+        Err(if is_within(self.fixed.bounds, point) { Blocked::Obstacle } else { Blocked::Bounds })
     }
 
-    /// Gives whether another point stands in for the goal.
-    fn place_ends(&self, trip: Trip, scratch: &mut Scratch) -> Result<bool, NoRoute> {
+    /// Gives the length, and whether another point stands in for the goal.
+    fn plan(
+        &self,
+        trip: Trip,
+        scratch: &mut Scratch,
+        wants_corners: bool,
+    ) -> Result<(f64, bool), NoRoute> {
         self.place_start(trip, scratch)?;
-        let Err(why) = self.place_goal(trip.goal, scratch) else { return Ok(false) };
-        let stand_in = trip.closest.then(|| self.closest(trip.goal, scratch)).flatten();
-        self.place_goal(stand_in.ok_or(why)?, scratch).map(|()| true)
+        self.reach(trip.goal, scratch, wants_corners).map(|length| (length, false)).or_else(|why| {
+            let stand_in = trip.closest.then(|| self.closest(trip.goal, scratch)).flatten();
+            self.reach(stand_in.ok_or(why)?, scratch, wants_corners).map(|length| (length, true))
+        })
     }
 
     fn place_start(&self, trip: Trip, scratch: &mut Scratch) -> Result<(), NoRoute> {
-        let mut placed = self.place(trip.start, &mut scratch.start);
-        if placed.is_err() && trip.free_start && is_within(EVERYWHERE, trip.start) {
-            self.walls().nearest(&self.mesh, [None], trip.start, &mut scratch.nearest);
-            if let Some(&point) = scratch.nearest.first() {
-                placed = self.place(point, &mut scratch.start);
-            }
-        }
-        placed.map_err(|blocked| match blocked {
+        let Err(blocked) = self.place(trip.start, &mut scratch.start, &mut scratch.search) else {
+            return Ok(());
+        };
+        let settle = |scratch: &mut Scratch| {
+            let Scratch { nearest, start, search, .. } = scratch;
+            nearest.iter().find_map(|&point| self.place(point, start, search).ok())
+        };
+        let may_move = trip.free_start && is_within(EVERYWHERE, trip.start);
+        let moved = may_move.then(|| self.with_nearest(trip.start, false, scratch, settle));
+        moved.flatten().ok_or(match blocked {
             Blocked::Obstacle => NoRoute::StartInsideObstacle,
             Blocked::Bounds => NoRoute::StartOutOfBounds,
         })
     }
 
     fn place_goal(&self, goal: Point, scratch: &mut Scratch) -> Result<(), NoRoute> {
-        self.place(goal, &mut scratch.goal).map_err(|blocked| match blocked {
+        self.place(goal, &mut scratch.goal, &mut scratch.search).map_err(|why| match why {
             Blocked::Obstacle => NoRoute::GoalInsideObstacle,
             Blocked::Bounds => NoRoute::GoalOutOfBounds,
         })?;
-        let reaches = |region| self.regions(&scratch.start).any(|own| own == region);
-        self.regions(&scratch.goal).any(reaches).then_some(()).ok_or(NoRoute::Unreachable)
+        let is_connected = self.fixed.space.connects(&scratch.start, &scratch.goal);
+        is_connected.then_some(()).ok_or(NoRoute::Unreachable)
     }
 
-    /// A point where obstacles touch can be in several regions.
-    fn regions(&self, place: &Place) -> impl Iterator<Item = u32> {
-        let region = |&triangle: &u32| self.mesh.regions[triangle as usize];
-        let runs = place.triangles.chunk_by(move |a, b| region(a) == region(b));
-        runs.map(move |run| region(&run[0]))
-    }
-
-    fn walls(&self) -> &Walls {
-        self.walls.get_or_init(|| Walls::new(&self.mesh))
+    /// Lists the free points nearest to `target` in the scratch, or those that the start reaches,
+    /// and lets `choose` pick one.
+    ///
+    /// Temporary obstacles only take space away. So a point that is nearest among some of the
+    /// obstacles is nearest among all, if the rest allow it. That spares most queries the merged mesh.
+    fn with_nearest<T>(
+        &self,
+        target: Point,
+        from_start: bool,
+        scratch: &mut Scratch,
+        mut choose: impl FnMut(&mut Scratch) -> Option<T>,
+    ) -> Option<T> {
+        let mut try_among = |space: &Space, from_start: bool| {
+            let Scratch { start, goal, other, nearest, .. } = &mut *scratch;
+            let has_start = from_start && space.place(Site::new(start.site.at), other);
+            let is_allowed =
+                space.place(Site::new(target), goal) && (!has_start || space.connects(other, goal));
+            // A space that allows the target says nothing of what is nearest to it.
+            (!is_allowed).then(|| space.nearest(has_start.then_some(other), target, nearest))?;
+            choose(scratch)
+        };
+        try_among(&self.fixed.space, from_start).or_else(|| {
+            let overlay = self.overlay.as_deref()?;
+            (overlay.polygons_at(target).find_map(|polygon| try_among(&polygon.alone, false)))
+                .or_else(|| try_among(overlay.merged()?, from_start))
+        })
     }
 
     /// The point nearest to `goal` that the start reaches.
     fn closest(&self, goal: Point, scratch: &mut Scratch) -> Option<Point> {
-        if !is_within(EVERYWHERE, goal) {
-            return None;
-        }
-        let regions = self.regions(&scratch.start).map(Some);
-        self.walls().nearest(&self.mesh, regions, goal, &mut scratch.nearest);
-        // A sliver between two outlines may hold no `f64` but the start.
-        let mut best =
-            (scratch.nearest.first().copied().unwrap_or(scratch.start.site.at), f64::INFINITY);
-        if scratch.nearest.len() > 1 {
+        let shortest = |scratch: &mut Scratch| {
+            if let ([only], None) = (&scratch.nearest[..], &self.overlay) {
+                return Some(*only);
+            }
+            let mut best = (None, f64::INFINITY);
             for index in 0..scratch.nearest.len() {
                 let point = scratch.nearest[index];
-                let length =
-                    self.place_goal(point, scratch).and_then(|()| self.search(scratch, false));
+                let length = self.reach(point, scratch, false);
                 if let Some(length) = length.ok().filter(|&length| shorter(length, best.1)) {
-                    best = (point, length);
+                    best = (Some(point), length);
                 }
             }
-        }
-        Some(best.0)
+            best.0
+        };
+        // A sliver between two outlines may hold no `f64` but the start.
+        is_within(EVERYWHERE, goal).then(|| {
+            self.with_nearest(goal, true, scratch, shortest).unwrap_or(scratch.start.site.at)
+        })
     }
 
-    /// The length between the placed ends. Leaves the corners in the scratch, if they are wanted.
-    fn search(&self, scratch: &mut Scratch, wants_corners: bool) -> Result<f64, NoRoute> {
+    /// The length from the placed start. Leaves the corners in the scratch, if they are wanted.
+    fn reach(
+        &self,
+        goal: Point,
+        scratch: &mut Scratch,
+        wants_corners: bool,
+    ) -> Result<f64, NoRoute> {
+        self.place_goal(goal, scratch)?;
+        let wants_corners = wants_corners || self.overlay.is_some();
         let cached = self.search_by_cache(scratch, wants_corners);
-        cached
-            .or_else(|| self.search_by_looking(scratch, wants_corners))
-            .ok_or(NoRoute::Unreachable)
+        let length = cached.or_else(|| self.search_by_looking(scratch, wants_corners));
+        match &self.overlay {
+            Some(overlay) => length.and_then(|length| self.go_round(overlay, length, scratch)),
+            None => length,
+        }
+        .ok_or(NoRoute::Unreachable)
+    }
+
+    /// Keeps the route that the fixed obstacles allow, unless a temporary one is in its way.
+    fn go_round(&self, overlay: &Overlay, length: f64, scratch: &mut Scratch) -> Option<f64> {
+        let Scratch { start, goal, corners, search, .. } = scratch;
+        let turns = corners.iter().map(|&corner| overlay.corner(corner).site);
+        let sites = [start.site].into_iter().chain(turns).chain([goal.site]);
+        if overlay.lets_through(sites, &mut search.around) {
+            return Some(length);
+        }
+        search.route(overlay, self.index.as_deref(), [start, goal], corners)
     }
 
     /// `None` if there is no cache, or if it leaves a doubt.
     fn search_by_cache(&self, scratch: &mut Scratch, wants_corners: bool) -> Option<f64> {
         let Scratch { start, goal, view, corners, sights, labels, .. } = scratch;
-        let Index { hubs, windows } = self.index.as_ref()?;
+        let (Index { hubs, windows, .. }, mesh) = (self.index.as_deref()?, &self.fixed.space.mesh);
         corners.clear();
-        if sees(&self.mesh, start, goal)? {
+        if sees(mesh, start, goal)? {
             return Some(start.site.at.distance(goal.site.at));
         }
         for (end, (eye, target)) in [(&*start, &*goal), (goal, start)].into_iter().enumerate() {
@@ -180,7 +225,7 @@ impl VisibilityGraph {
                 &sights[end].corners
             } else {
                 sights[end].in_doubt.clear();
-                view.look(&self.mesh, eye, Some(target), |_| true)?
+                view.look(mesh, eye, Some(target), |_| true)?
             };
             hubs.join(eye.site.at, seen, end, labels);
         }
@@ -191,7 +236,7 @@ impl VisibilityGraph {
 
     fn search_by_looking(&self, scratch: &mut Scratch, wants_corners: bool) -> Option<f64> {
         let Scratch { start, goal, view, joins, corners, astar, labels, .. } = scratch;
-        let Self { mesh, tangents, index, .. } = self;
+        let (mesh, tangents, index) = (&self.fixed.space.mesh, &self.fixed.tangents, &self.index);
         corners.clear();
         for (end, (eye, target)) in [(&*start, &*goal), (goal, start)].into_iter().enumerate() {
             match (view.look(mesh, eye, Some(target), |_| true), index) {
@@ -212,11 +257,15 @@ impl VisibilityGraph {
         points.clear();
         points.reserve(scratch.corners.len() + 2);
         points.push(scratch.start.site.at);
-        let site = |&corner: &u32| &self.mesh.corners[corner as usize].site;
+        let mesh = &self.fixed.space.mesh;
+        let site = |&corner: &u32| match &self.overlay {
+            Some(overlay) => &overlay.corner(corner).site,
+            None => &mesh.corners[corner as usize].site,
+        };
         let mut last = &scratch.start.site;
         for (index, here) in scratch.corners.iter().map(site).enumerate() {
             let next = scratch.corners.get(index + 1).map_or(&scratch.goal.site, site);
-            if self.mesh.crossings.side(last, here, next) != 0.0 {
+            if mesh.crossings.side(last, here, next) != 0.0 {
                 points.push(here.at);
                 last = here;
             }

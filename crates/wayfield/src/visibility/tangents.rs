@@ -5,8 +5,9 @@
 //! round it they leave. Those that keep a route taut are then the ones from some edge onward.
 
 use super::exact::Site;
-use super::mesh::Mesh;
+use super::mesh::{Corner, Mesh};
 use super::pool::{Pool, map_all};
+use super::progress::Progress;
 use super::view::{Cone, Place, View};
 use crate::check;
 use crate::error::Result;
@@ -14,7 +15,7 @@ use std::ops::Range;
 
 /// Bounds the memory for a map on which nearly every corner sees every other.
 const MAX_EDGES: usize = 1 << 27;
-/// How many corners look round between two checks of that limit.
+/// How many corners look round between two checks of that limit, or two reports of progress.
 pub(super) const BATCH: usize = 1024;
 
 /// A straight line to a bend, from a corner or from the end of a route.
@@ -34,11 +35,12 @@ pub(super) struct Tangents {
 }
 
 impl Tangents {
-    pub fn new(mesh: &Mesh) -> Result<Self> {
+    pub fn new(mesh: &Mesh, mut progress: Progress) -> Result<Self> {
         let mut this = Self { first: vec![0], edges: Vec::new() };
         let corners: Vec<u32> = (0..mesh.corners.len() as u32).collect();
         let scratch = Pool::default();
         for batch in corners.chunks(BATCH) {
+            progress.part(0.0, 0.9).report(batch[0] as usize, corners.len())?;
             let found = map_all(batch, |&corner| scratch.with(|s| ends_from(mesh, corner, s)));
             for ends in found.iter().flatten() {
                 this.edges.extend(ends.iter().map(|&to| Edge { to, onward: 0, length: 0.0 }));
@@ -47,6 +49,9 @@ impl Tangents {
             check::at_most("the number of graph edges", this.edges.len() as u64, MAX_EDGES as u64)?;
         }
         for bend in 0..2 * corners.len() as u32 {
+            if (bend as usize).is_multiple_of(2 * BATCH) {
+                progress.part(0.9, 1.0).report(bend as usize, 2 * corners.len())?;
+            }
             for edge in this.edges_of(bend) {
                 this.edges[edge] = this.edge(mesh, site(mesh, bend), this.edges[edge].to);
             }
@@ -108,11 +113,23 @@ fn inward(bend: u32) -> f64 {
 /// The bend that a line from `eye` enters at `corner`, unless it runs into the obstacle.
 #[inline]
 fn bend_from(mesh: &Mesh, eye: &Site, corner: u32) -> Option<u32> {
-    let at = &mesh.corners[corner as usize];
+    side_passed(mesh, eye, &mesh.corners[corner as usize]).map(|side| 2 * corner + side)
+}
+
+/// 0 if a line from `eye` grazes a corner with the obstacle on its right, and 1 if on its left.
+#[inline]
+pub(super) fn side_passed(mesh: &Mesh, eye: &Site, at: &Corner) -> Option<u32> {
     let a = mesh.crossings.side(eye, &at.site, &at.neighbours[0]);
     let b = mesh.crossings.side(eye, &at.site, &at.neighbours[1]);
     let (left, right) = ((a > 0.0) | (b > 0.0), (a < 0.0) | (b < 0.0));
-    (left != right).then_some(2 * corner + u32::from(left))
+    (left != right).then_some(u32::from(left))
+}
+
+/// Puts `eye` at a corner, in the wedge that makes it one.
+pub(super) fn place_at_corner(mesh: &Mesh, corner: u32, eye: &mut Place) {
+    eye.site = mesh.corners[corner as usize].site;
+    eye.triangles.clear();
+    eye.triangles.extend(mesh.wedge(mesh.corner_walls[corner as usize]).map(|side| side / 3));
 }
 
 /// The corners in sight of `corner` along lines that graze it, and a few others. `found` is told
@@ -123,9 +140,7 @@ pub(super) fn look_from_corner<'a>(
     (eye, view): &'a mut (Place, View),
     mut found: impl FnMut(Cone),
 ) -> &'a [u32] {
-    eye.site = mesh.corners[corner as usize].site;
-    eye.triangles.clear();
-    eye.triangles.extend(mesh.wedge(mesh.corner_walls[corner as usize]).map(|side| side / 3));
+    place_at_corner(mesh, corner, eye);
     let grazes = |ray: u32| bend_from(mesh, mesh.start(ray), corner).is_some();
     let follows =
         |cone: Cone| (grazes(cone.right) || grazes(cone.left)).then(|| found(cone)).is_some();

@@ -6,6 +6,7 @@
 
 use super::NONE;
 use super::exact::{Crossings, Site, in_circle};
+use super::progress::Progress;
 use crate::check;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -20,6 +21,8 @@ pub(super) const FRAME_EDGES: u32 = 6;
 const MAX_SITES: u64 = 8 * MAX_VERTICES as u64;
 /// Outlines that lie along each other cut each other into pieces.
 const MAX_LINKS: u64 = 4 * MAX_SITES;
+/// How many points or segments go in between two reports of progress.
+const BATCH: usize = 1024;
 
 /// A directed piece of an outline.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +49,7 @@ pub(super) struct Triangulation<'a> {
 }
 
 impl<'a> Triangulation<'a> {
-    pub fn new(segments: &'a [Segment]) -> Result<Self> {
+    pub fn new(segments: &'a [Segment], mut progress: Progress) -> Result<Self> {
         let frame = [(-FRAME, -FRAME), (4.0 * FRAME, -FRAME), (-FRAME, 4.0 * FRAME)];
         let mut this = Self {
             segments,
@@ -62,11 +65,18 @@ impl<'a> Triangulation<'a> {
         let points: Vec<Point> = segments.iter().flat_map(|segment| segment.ends).collect();
         let mut ends = vec![0; points.len()];
         let mut near = 0;
-        for index in insertion_order(&points) {
+        let total = points.len() + segments.len();
+        for (done, index) in insertion_order(&points).into_iter().enumerate() {
+            if done % BATCH == 0 {
+                progress.report(done, total)?;
+            }
             near = this.insert(Site::new(points[index]), near)?;
             ends[index] = near;
         }
         for (segment, ends) in ends.chunks(2).enumerate() {
+            if segment % BATCH == 0 {
+                progress.report(points.len() + segment, total)?;
+            }
             this.force(segment as u32, ends[0], ends[1])?;
         }
         Ok(this)

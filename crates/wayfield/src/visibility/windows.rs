@@ -23,7 +23,7 @@ struct Window {
     width: u16,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Windows {
     /// The first window of each free triangle, and then the number of windows. A triangle that has
     /// none is not cached.
@@ -40,14 +40,63 @@ pub(super) struct Sight {
     turns: Vec<u16>,
 }
 
-impl Windows {
+/// Makes the cache, a batch of corners at a time. Each looks round twice: to count its windows, and
+/// then to store those that there is room for.
+#[derive(Clone)]
+pub(super) struct Survey {
+    cache: Windows,
+    /// For each triangle, the windows counted and not yet stored. `None` if it has one that
+    /// headings cannot describe.
+    counts: Vec<Option<usize>>,
+    /// The corners that have looked round in this pass, and all corners.
+    done: usize,
+    corners: usize,
+    scratch: Pool<(Place, View)>,
+}
+
+impl Survey {
     pub fn new(mesh: &Mesh) -> Self {
-        // `None` for a triangle with a window that headings cannot describe.
-        let mut counts = vec![Some(0); mesh.regions.len()];
-        for_each_window(mesh, |triangle, window| {
-            counts[triangle] = window.and(counts[triangle]).map(|count| count + 1);
-        });
-        let mut counts: Vec<usize> = counts.into_iter().map(|count| count.unwrap_or(0)).collect();
+        let (counts, corners) = (vec![Some(0); mesh.regions.len()], mesh.corners.len());
+        Self { cache: Windows::default(), counts, done: 0, corners, scratch: Pool::default() }
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        (f64::from(self.is_storing()) + self.done as f64 / self.corners.max(1) as f64) / 2.0
+    }
+
+    /// Gives the cache once it is whole.
+    pub fn step(&mut self, mesh: &Mesh) -> Option<Windows> {
+        let batch: Vec<u32> = (self.done as u32..self.corners as u32).take(BATCH / 8).collect();
+        let lists = map_all(&batch, |&corner| self.scratch.with(|s| windows_onto(mesh, corner, s)));
+        let is_storing = self.is_storing();
+        for (side, window) in lists.into_iter().flatten() {
+            let (triangle, Windows { first, windows }) = (side as usize / 3, &mut self.cache);
+            let count = &mut self.counts[triangle];
+            if !is_storing {
+                *count = window.and(*count).map(|count| count + 1);
+            } else if let (Some(window), Some(left @ 1..)) = (window, count) {
+                windows[first[triangle + 1] as usize - *left] = window;
+                *left -= 1;
+            }
+        }
+        self.done += batch.len();
+        if self.done < self.corners {
+            return None;
+        }
+        if !is_storing {
+            self.share_out_room(mesh);
+            self.done = 0;
+        }
+        is_storing.then(|| std::mem::take(&mut self.cache))
+    }
+
+    fn is_storing(&self) -> bool {
+        !self.cache.first.is_empty()
+    }
+
+    fn share_out_room(&mut self, mesh: &Mesh) {
+        let mut counts: Vec<usize> = self.counts.iter().map(|count| count.unwrap_or(0)).collect();
         let mut by_worth: Vec<(f64, usize)> =
             (0..counts.len()).map(|t| (area(mesh, t as u32) / (counts[t] + 1) as f64, t)).collect();
         by_worth.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -58,16 +107,13 @@ impl Windows {
         }
         let mut first = vec![0];
         counts.iter().for_each(|&count| first.push(first[first.len() - 1] + count as u32));
-        let mut windows = vec![Window::default(); first[counts.len()] as usize];
-        for_each_window(mesh, |triangle, window| {
-            if let Some(window) = window.filter(|_| counts[triangle] > 0) {
-                windows[first[triangle + 1] as usize - counts[triangle]] = window;
-                counts[triangle] -= 1;
-            }
-        });
-        Self { first, windows }
+        let windows = vec![Window::default(); first[counts.len()] as usize];
+        self.cache = Windows { first, windows };
+        self.counts = counts.into_iter().map(Some).collect();
     }
+}
 
+impl Windows {
     fn of(&self, triangle: u32) -> &[Window] {
         let [first, end] = [0, 1].map(|step| self.first[triangle as usize + step] as usize);
         &self.windows[first..end]
@@ -109,16 +155,6 @@ impl Windows {
 fn area(mesh: &Mesh, triangle: u32) -> f64 {
     let [a, b, c] = [0, 1, 2].map(|index| mesh.start(3 * triangle + index).at);
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
-}
-
-/// Looks round from every corner in order, and tells of each triangle that its sight enters.
-fn for_each_window(mesh: &Mesh, mut found: impl FnMut(usize, Option<Window>)) {
-    let corners: Vec<u32> = (0..mesh.corners.len() as u32).collect();
-    let scratch = Pool::default();
-    for batch in corners.chunks(BATCH / 8) {
-        let lists = map_all(batch, |&corner| scratch.with(|s| windows_onto(mesh, corner, s)));
-        lists.into_iter().flatten().for_each(|(side, window)| found(side as usize / 3, window));
-    }
 }
 
 fn windows_onto(

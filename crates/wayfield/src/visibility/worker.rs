@@ -29,6 +29,8 @@ struct Desk {
 #[derive(Debug, Default)]
 struct Trays {
     request: Option<Trip>,
+    /// Takes the place of the thread's graph before the next request.
+    graph: Option<Arc<VisibilityGraph>>,
     answer: Option<Answer>,
     busy: bool,
     closed: bool,
@@ -40,10 +42,16 @@ impl RouteWorker {
         let (graph, desk) = (graph.into(), Arc::new(Desk::default()));
         let shared = Arc::clone(&desk);
         let builder = std::thread::Builder::new().name("wayfield-routes".into());
-        let thread = builder.spawn(move || shared.serve(&graph)).map_err(|_| {
+        let thread = builder.spawn(move || shared.serve(graph)).map_err(|_| {
             Error::Unavailable { what: "a route worker", why: "no thread could be started" }
         })?;
         Ok(Self { desk, thread: Some(thread) })
+    }
+
+    /// Answers from another graph from now on, such as a clone of one that was edited. A request that
+    /// has been started is still answered from the old one.
+    pub fn set_graph(&self, graph: impl Into<Arc<VisibilityGraph>>) {
+        lock(&self.desk.trays).graph = Some(graph.into());
     }
 
     /// Asks for a route, in place of any request that has not been started.
@@ -69,8 +77,10 @@ impl RouteWorker {
 }
 
 impl Desk {
-    fn serve(&self, graph: &VisibilityGraph) {
+    fn serve(&self, mut graph: Arc<VisibilityGraph>) {
         while let Some(trip) = self.next_request() {
+            let newer = lock(&self.trays).graph.take();
+            graph = newer.unwrap_or(graph);
             let answer = Some((trip, graph.route(trip)));
             let mut trays = lock(&self.trays);
             (trays.answer, trays.busy) = (answer, false);

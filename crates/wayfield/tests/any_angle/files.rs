@@ -94,3 +94,36 @@ fn a_file_for_another_numbering_is_baked_again() {
     let loaded = VisibilityGraph::from_saved(&with_checksum(bytes), &world).unwrap();
     assert!(loaded.is_baked() && loaded.save() == graph.save());
 }
+
+#[test]
+fn a_build_can_be_cancelled_at_every_report() {
+    let mut obstacles = scattered(2, 40, 0.1);
+    obstacles.set_radius(0.2).unwrap();
+    let mut shares = Vec::new();
+    let whole = VisibilityGraph::new_with(&obstacles, |share| {
+        shares.push(share);
+        ControlFlow::Continue(())
+    });
+    assert!(whole.is_ok() && shares.len() > 8 && shares.is_sorted(), "{shares:?}");
+    assert_eq!((shares[0], shares[shares.len() - 1]), (0.0, 1.0));
+    for last in 0..shares.len() {
+        let mut reports = 0;
+        let cancelled = VisibilityGraph::new_with(&obstacles, |_| {
+            reports += 1;
+            if reports > last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        assert_eq!((cancelled.err(), reports), (Some(Error::Cancelled), last + 1));
+    }
+}
+
+#[test]
+fn the_end_of_a_bake_pauses_too() {
+    let [mut graph, baked] = both_levels(&scattered(2, 40, 0.1));
+    let mut shares = Vec::new();
+    let mut stop = |share| ControlFlow::Break(shares.push(share));
+    while graph.bake_with(&mut stop) == Err(Error::Cancelled) {}
+    // Each corner looks round twice for the cache, in batches of 128.
+    let late = shares.iter().filter(|&&share| share > 0.88).count();
+    assert!(shares.is_sorted() && late >= 2 * graph.corners().len() / 128, "{shares:?}");
+    assert_eq!((graph.save(), graph.memory_bytes()), (baked.save(), baked.memory_bytes()));
+}

@@ -6,6 +6,7 @@ mod properties;
 mod published;
 mod reference;
 mod shapes;
+mod temporary;
 #[cfg(feature = "threads")]
 mod threads;
 mod worlds;

@@ -46,3 +46,17 @@ fn a_worker_ends_on_the_latest_request_and_with_its_owner() {
     drop(worker);
     assert_eq!(Arc::strong_count(&graph), 1);
 }
+
+#[test]
+fn a_worker_keeps_its_graph_until_it_is_given_another() {
+    let mut graph = VisibilityGraph::new(&scattered(0, 10, 0.0)).unwrap();
+    let worker = RouteWorker::new(graph.clone()).unwrap();
+    let length = || {
+        worker.request(Trip::new((0.0, 4.0), (7.0, 4.0)));
+        worker.wait().unwrap().1.unwrap().length()
+    };
+    graph.add_obstacle([(3.0, -1.0), (4.0, -1.0), (4.0, 8.0), (3.0, 8.0)]).unwrap();
+    assert_eq!(length(), 7.0);
+    worker.set_graph(graph);
+    assert_eq!(length(), 11.0);
+}

@@ -57,7 +57,7 @@ impl World {
     }
 }
 
-fn random_ring(rng: &mut Rng, origin: Spot, reach: i32) -> Vec<Spot> {
+pub fn random_ring(rng: &mut Rng, origin: Spot, reach: i32) -> Vec<Spot> {
     let (count, is_box) = (rng.usize(3..=6), rng.u8(..3) == 0);
     let mut spot = || (origin.0 + rng.i32(0..=reach), origin.1 + rng.i32(0..=reach));
     let (a, b) = (spot(), spot());

@@ -1,0 +1,101 @@
+//! A lower bound on the way from a corner to the goal: its length among the fixed obstacles alone.
+//!
+//! The hub labels of a bake cover only the routes that graze a corner as they leave it, and the
+//! shortest may leave in any direction. So a corner gets a whole set of labels when a search first
+//! meets it. No temporary obstacle affects them, so they are kept for good.
+
+use super::overlay::Overlay;
+use crate::visibility::hubs::{HubScratch, Hubs};
+use crate::visibility::index::Index;
+use crate::visibility::mesh::Mesh;
+use crate::visibility::tangents::{place_at_corner, side_passed};
+use crate::visibility::view::{Cone, Place, View};
+use std::sync::OnceLock;
+
+/// Hubs, and how far each is, rounded down.
+pub(super) struct Labels(Box<[(u32, f32)]>);
+
+impl Labels {
+    fn new(ways: impl Iterator<Item = (u32, f64)>) -> Self {
+        let round_down = |length: f64| (length as f32).next_down().max(0.0);
+        let mut labels: Vec<_> = ways.map(|(hub, length)| (hub, round_down(length))).collect();
+        labels.sort_unstable_by_key(|&(hub, length)| {
+            u64::from(hub) << 32 | u64::from(length.to_bits())
+        });
+        labels.dedup_by_key(|label| label.0);
+        Self(labels.into())
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}
+
+/// The labels of the fixed corners that searches have met.
+#[derive(Default)]
+pub(in crate::visibility) struct CornerLabels(OnceLock<Box<[OnceLock<Labels>]>>);
+
+impl CornerLabels {
+    fn of(&self, mesh: &Mesh, corner: u32) -> &OnceLock<Labels> {
+        &self.0.get_or_init(|| mesh.corners.iter().map(|_| OnceLock::new()).collect())
+            [corner as usize]
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bytes =
+            |slot: &OnceLock<Labels>| size_of_val(slot) + slot.get().map_or(0, Labels::bytes);
+        self.0.get().map_or(0, |slots| slots.iter().map(bytes).sum())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Estimates {
+    /// For each hub, the way to the goal. Infinite but for those in `hubs`.
+    from_hub: Vec<f64>,
+    hubs: Vec<u32>,
+    eye: Place,
+    view: View,
+    ways: HubScratch,
+}
+
+impl Estimates {
+    /// Turns to a new goal, given all the fixed corners that it sees.
+    pub fn aim(&mut self, mesh: &Mesh, hubs: &Hubs, goal: &Place, seen: &[u32]) {
+        self.hubs.drain(..).for_each(|hub| self.from_hub[hub as usize] = f64::INFINITY);
+        self.from_hub.resize(mesh.corners.len(), f64::INFINITY);
+        for (hub, length) in hubs.ways_from(goal.site.at, seen, &mut self.ways) {
+            self.from_hub[hub as usize] = self.from_hub[hub as usize].min(length);
+            self.hubs.push(hub);
+        }
+    }
+
+    /// For a corner that does not see the goal.
+    pub fn length_from(&mut self, overlay: &Overlay, index: &Index, corner: u32) -> f64 {
+        let (mesh, Self { from_hub, eye, view, ways, .. }) = (&overlay.fixed.space.mesh, self);
+        let labels = match overlay.temporary(corner) {
+            Some(temporary) => temporary.labels.get_or_init(|| {
+                let seen = view.look(mesh, &temporary.place, None, |_| true).unwrap_or_default();
+                Labels::new(index.hubs.ways_from(temporary.place.site.at, seen, ways))
+            }),
+            None => index.corner_labels.of(mesh, corner).get_or_init(|| {
+                place_at_corner(mesh, corner, eye);
+                let side = |ray| side_passed(mesh, mesh.start(ray), &mesh.corners[corner as usize]);
+                // The baked labels cover a cone that holds grazing lines alone.
+                let is_new =
+                    |cone: Cone| side(cone.right).is_none_or(|s| side(cone.left) != Some(s));
+                let seen = view.look(mesh, eye, None, is_new).unwrap_or_default();
+                let others = index.hubs.ways_from(eye.site.at, seen, ways);
+                Labels::new(index.hubs.labels_of(corner).chain(others))
+            }),
+        };
+        // Four minima side by side, so that none waits for the last.
+        let mut least = [f64::INFINITY; 4];
+        for group in labels.0.chunks(4) {
+            for (least, &(hub, length)) in least.iter_mut().zip(group) {
+                let total = from_hub[hub as usize] + f64::from(length);
+                *least = if total < *least { total } else { *least };
+            }
+        }
+        least.into_iter().fold(f64::INFINITY, f64::min)
+    }
+}
