@@ -40,6 +40,8 @@ mod lists;
 mod polygons;
 #[path = "../../../fuzz/fuzz_targets/saved_behavior.rs"]
 mod saved_behavior;
+#[path = "../../../fuzz/fuzz_targets/saved_chunk.rs"]
+mod saved_chunk;
 #[path = "../../../fuzz/fuzz_targets/saved_graph.rs"]
 mod saved_graph;
 #[path = "../../../fuzz/fuzz_targets/saved_grid.rs"]

@@ -50,7 +50,8 @@ pub use field::{
 };
 pub use geometry::{Cell, Point, Rect};
 pub use grid::{
-    Chunk, Falloff, Grid, Hazard, Layer, Link, LinkId, Structure, StructureId, Tags, Terrain,
+    Chunk, Falloff, Grid, Hazard, Layer, Link, LinkId, Streamer, Structure, StructureId, Tags,
+    Terrain,
 };
 pub use reach::Reachability;
 pub use route::{NoRoute, Route, Router, Trip};

@@ -75,10 +75,7 @@ impl Grid {
         check::cost("a hazard's cost", hazard.cost, Some(hazard.center.cell()))?;
         let square = Rect::from(hazard.center.cell()).grown(hazard.radius.ceil() as u32);
         let Some(area) = square.intersection(self.extent()) else { return Ok(()) };
-        let sum = |cell| {
-            f64::from(self.penalty_units(layer, cell)) + sign * f64::from(hazard.units_at(cell))
-        };
-        let penalties: Vec<f64> = area.cells().map(|cell| units::to_cells(sum(cell))).collect();
-        self.set_penalties_from(layer, area, &penalties)
+        let added = area.cells().map(|cell| sign * f64::from(hazard.units_at(cell)));
+        self.add_penalties(layer, area, added)
     }
 }

@@ -1,6 +1,7 @@
 //! The map: terrain, structures, links and penalties.
 
 mod chunk;
+mod chunk_file;
 mod find;
 mod hazard;
 mod kinds;
@@ -9,6 +10,7 @@ mod palette;
 mod penalties;
 mod save;
 mod seen;
+mod streamer;
 mod structure;
 mod structures;
 mod terrain;
@@ -17,6 +19,7 @@ pub use chunk::Chunk;
 pub use hazard::{Falloff, Hazard};
 pub use kinds::{Layer, Tags, Terrain};
 pub use links::{Link, LinkId};
+pub use streamer::Streamer;
 pub use structure::{Structure, StructureId};
 
 pub(crate) use palette::Palette;

@@ -58,6 +58,28 @@ impl Grid {
         cleared.into_iter().for_each(|pos| journal.record(pos.rect()));
     }
 
+    /// Takes an area's penalties off a layer, and gives them row by row, in units, if there are any.
+    pub(super) fn take_penalties(&mut self, layer: Layer, area: Rect) -> Option<Vec<u32>> {
+        tile_parts(area).find_map(|(pos, _)| self.penalty_tile(layer, pos))?;
+        let penalties: Vec<_> = area.cells().map(|cell| self.penalty_units(layer, cell)).collect();
+        penalties.iter().find(|&&penalty| penalty > 0)?;
+        self.paint_penalties(layer, area, |_| 0.0);
+        Some(penalties)
+    }
+
+    /// Adds a number of units to each penalty of an area, row by row.
+    pub(super) fn add_penalties(
+        &mut self,
+        layer: Layer,
+        area: Rect,
+        added: impl Iterator<Item = f64>,
+    ) -> Result<()> {
+        let sum =
+            |(cell, added)| units::to_cells(f64::from(self.penalty_units(layer, cell)) + added);
+        let penalties: Vec<f64> = area.cells().zip(added).map(sum).collect();
+        self.set_penalties_from(layer, area, &penalties)
+    }
+
     pub(crate) fn layer_revision(&self, layer: Layer) -> Revision {
         self.penalty_journal(layer).map(Journal::revision).unwrap_or_default()
     }

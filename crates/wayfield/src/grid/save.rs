@@ -36,7 +36,10 @@ impl Grid {
         self.structures
             .save(&mut file, |file, structure| write_structure(file, structure, &mut last));
         self.links.all.save(&mut file, write_link);
-        file.list(&self.layers, |file, layer| write_tiles(file, layer.tiles.iter(), |&tile| tile));
+        // A layer that was emptied must not differ from one that was never used.
+        let last_used = self.layers.iter().rposition(|layer| layer.tiles.iter().next().is_some());
+        let layers = &self.layers[..last_used.map_or(0, |last| last + 1)];
+        file.list(layers, |file, layer| write_tiles(file, layer.tiles.iter(), |&tile| tile));
         file
     }
 
@@ -102,7 +105,7 @@ fn narrow<T: TryFrom<N>, N>(number: N) -> Result<T> {
     T::try_from(number).map_err(|_| FileProblem::Damaged("a number is too large").into())
 }
 
-fn terrain(kind: u64) -> Result<Terrain> {
+pub(super) fn terrain(kind: u64) -> Result<Terrain> {
     narrow(kind).map(Terrain::new)
 }
 
@@ -119,13 +122,13 @@ fn read_cell(file: &mut Reader, last: &mut Cell) -> Result<Cell> {
     Ok(*last)
 }
 
-fn write_rect(file: &mut Writer, rect: Rect) {
+pub(super) fn write_rect(file: &mut Writer, rect: Rect) {
     write_cell(file, rect.origin(), &mut Cell::default());
     file.varint(rect.width().into());
     file.varint(rect.height().into());
 }
 
-fn read_rect(file: &mut Reader) -> Result<Rect> {
+pub(super) fn read_rect(file: &mut Reader) -> Result<Rect> {
     let origin = read_cell(file, &mut Cell::default())?;
     Ok(Rect::new(origin, narrow(file.varint()?)?, narrow(file.varint()?)?))
 }
@@ -139,8 +142,29 @@ fn read_number(file: &mut Reader) -> Result<f64> {
     Ok(f64::from_bits(file.varint()?.swap_bytes()))
 }
 
-/// Squares of 16 × 16 cells in reading order, each as its corner and then runs of equal values.
-/// A run is one varint: the value, and in the lowest bit whether a length follows.
+/// Runs of up to 256 equal values. A run is one varint: the value, and in the lowest bit whether a
+/// length follows.
+pub(super) fn write_runs(file: &mut Writer, values: &[u32]) {
+    for run in values.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(256)) {
+        file.varint(u64::from(run[0]) << 1 | u64::from(run.len() > 1));
+        if run.len() > 1 {
+            file.u8((run.len() - 1) as u8);
+        }
+    }
+}
+
+/// Replaces `values` with the next `count`.
+pub(super) fn read_runs(file: &mut Reader, count: usize, values: &mut Vec<u32>) -> Result<()> {
+    values.clear();
+    while values.len() < count {
+        let run = file.varint()?;
+        let length = if run & 1 == 1 { usize::from(file.u8()?) + 1 } else { 1 };
+        values.resize(values.len() + length, narrow(run >> 1)?);
+    }
+    Ok(require(values.len() == count, "a run of cells is too long")?)
+}
+
+/// Squares of 16 × 16 cells in reading order, each as its corner and then its runs.
 fn write_tiles<'a, T: 'a>(
     file: &mut Writer,
     tiles: impl Iterator<Item = (TilePos, &'a T)>,
@@ -151,12 +175,7 @@ fn write_tiles<'a, T: 'a>(
     let mut last = Cell::default();
     file.list(&tiles, |file, &(pos, tile)| {
         write_cell(file, pos.cell(0), &mut last);
-        for run in values(tile).chunk_by(|a, b| a == b) {
-            file.varint(u64::from(run[0]) << 1 | u64::from(run.len() > 1));
-            if run.len() > 1 {
-                file.u8((run.len() - 1) as u8);
-            }
-        }
+        write_runs(file, &values(tile));
     });
 }
 
@@ -169,13 +188,8 @@ fn read_tiles(
     let (mut last, mut values) = (Cell::default(), Vec::new());
     for _ in 0..file.count(4)? {
         let pos = TilePos::of(read_cell(file, &mut last)?);
-        values.clear();
-        while values.len() < AREA {
-            let run = file.varint()?;
-            let length = if run & 1 == 1 { usize::from(file.u8()?) + 1 } else { 1 };
-            values.resize(values.len() + length, narrow(run >> 1)?);
-        }
-        require(values.len() == AREA && pos.cell(0) == last, "a tile has the wrong cells")?;
+        read_runs(file, AREA, &mut values)?;
+        require(pos.cell(0) == last, "a tile has the wrong cells")?;
         let part =
             pos.rect().intersection(map).ok_or(FileProblem::Damaged("a tile is off the map"))?;
         let mut cells = pos.rect().cells();
@@ -186,7 +200,7 @@ fn read_tiles(
 }
 
 /// Its cells are rectangles: one if it fills its bounds, and else one for each cell.
-fn write_structure(file: &mut Writer, structure: &Structure, last: &mut Cell) {
+pub(super) fn write_structure(file: &mut Writer, structure: &Structure, last: &mut Cell) {
     file.size(structure.parts().count());
     structure.parts().for_each(|part| write_cell(file, part.origin(), last));
     if structure.parts().count() == 1 {
@@ -200,7 +214,7 @@ fn write_structure(file: &mut Writer, structure: &Structure, last: &mut Cell) {
     file.varint(structure.get_user_data());
 }
 
-fn read_structure(file: &mut Reader, last: &mut Cell) -> Result<Structure> {
+pub(super) fn read_structure(file: &mut Reader, last: &mut Cell) -> Result<Structure> {
     let cells = (0..file.count(2)?).map(|_| read_cell(file, last)).collect::<Result<Vec<_>>>()?;
     let structure = match cells[..] {
         [origin] => {
@@ -216,7 +230,7 @@ fn read_structure(file: &mut Reader, last: &mut Cell) -> Result<Structure> {
         .user_data(file.varint()?))
 }
 
-fn write_link(file: &mut Writer, link: &Link) {
+pub(super) fn write_link(file: &mut Writer, link: &Link) {
     let mut last = Cell::default();
     write_cell(file, link.start(), &mut last);
     write_cell(file, link.end(), &mut last);
@@ -225,7 +239,7 @@ fn write_link(file: &mut Writer, link: &Link) {
     file.varint(link.get_user_data());
 }
 
-fn read_link(file: &mut Reader) -> Result<Link> {
+pub(super) fn read_link(file: &mut Reader) -> Result<Link> {
     let mut last = Cell::default();
     Ok(Link::new(read_cell(file, &mut last)?, read_cell(file, &mut last)?)
         .cost(read_number(file)?)

@@ -4,6 +4,7 @@
 //! that game's answers. `WAYFIELD_SAVE=1` writes the folder of this version of the library.
 
 mod answers;
+mod chunks;
 mod game;
 
 use game::Game;

@@ -8,3 +8,4 @@ mod edits;
 mod finding;
 mod reachability;
 mod sight;
+mod streaming;
