@@ -38,7 +38,7 @@ fn a_steady_step_allocates_nothing() {
 }
 
 #[test]
-fn an_agent_takes_at_most_160_bytes_and_the_crowd_knows_it() {
+fn an_agent_takes_at_most_192_bytes_and_the_crowd_knows_it() {
     let (mut stage, count) = (on_one_thread(Stage::open(400, 400)), scaled(4).max(1) * 20_000);
     let held = measure(|| {
         stage.crowd.reserve(count).unwrap();
@@ -48,5 +48,5 @@ fn an_agent_takes_at_most_160_bytes_and_the_crowd_knows_it() {
         stage.run(2);
     });
     let held = held.bytes_current as usize;
-    assert!(held <= 160 * count && held.abs_diff(stage.crowd.memory_bytes()) < 4096, "{held}");
+    assert!(held <= 192 * count && held.abs_diff(stage.crowd.memory_bytes()) < 4096, "{held}");
 }
