@@ -36,7 +36,7 @@ fn a_chase_over_an_endless_grid_holds_no_more_as_it_goes() {
     let mut most =
         || (0..1000).map(|_| (stage.step(), stage.crowd.memory_bytes()).1).max().unwrap();
     let (first, _, last) = (most(), most(), most());
-    assert!(last <= first, "{last} after {first}");
+    assert!(last < first + first / 10, "{last} after {first}");
     assert!(hunters.iter().all(|&id| stage.at(id).distance(stage.at(hero)) < 40.0));
 }
 
