@@ -70,7 +70,11 @@ fn both_outposts_fall_to_attackers_who_smash_fences_and_go_round_cliffs() {
             on_detours.max(scene.stage().crowd.agents().filter(|a| a.waypoint().is_some()).count());
     });
     // 6 buildings, at least 2 blocks of wall, and most of the 48 parts of the fences.
-    assert!(ticks < 700 && outposts.tally().structures_broken >= 6 + 2 + 30 && on_detours > 30);
+    let broken = outposts.tally().structures_broken;
+    assert!(
+        ticks < 700 && broken >= 6 + 2 + 30 && on_detours > 30,
+        "{ticks} {broken} {on_detours}"
+    );
     let is_near = |at: Point| [0.0, 1e6].iter().any(|&x| at.distance((x, 0.0)) < 45.0);
     assert!(outposts.agents().iter().all(|agent| is_near(agent.position)), "some are left behind");
 }

@@ -28,7 +28,7 @@ const WATCHED: usize = 6;
 
 /// An agent sees a circle of this radius, whose centre is [`VIEW_AHEAD`] of it. In cells.
 const VIEW_RADIUS: f32 = 4.8;
-const VIEW_AHEAD: f32 = 3.1;
+const VIEW_AHEAD: f32 = 3.0;
 /// The radius that those lengths suit. For wider agents the view is wider by the difference.
 const USUAL_RADIUS: f32 = 0.4;
 /// In choosing whom to watch, a neighbour counts as nearer by this share of how far ahead it is.
@@ -37,24 +37,24 @@ const WATCH_AHEAD: f32 = 0.21;
 /// Cells of walking within which a collision costs.
 const HORIZON: f32 = 10.0;
 /// The cost of a square collision now. Turning by a right angle costs 1.
-const COLLISION_COST: f32 = 1.8;
+const COLLISION_COST: f32 = 1.9;
 /// The clearance that an agent wants, as a share of the distance at which two touch.
 const CLEARANCE: f32 = 0.052;
 /// An agent gives up this share of its speed for a square collision now, and none for one that is
 /// [`BRAKING_DISTANCE`] cells away.
-const BRAKING: f32 = 0.77;
+const BRAKING: f32 = 0.71;
 const BRAKING_DISTANCE: f32 = 1.0;
 
 /// The cost of an agent of radius 1 that stands on a direction's line, in the middle of the view.
-const CROWDING_COST: f32 = 0.75;
+const CROWDING_COST: f32 = 0.73;
 /// Cells from that line within which an agent counts.
 const LANE_WIDTH: f32 = 1.6;
 /// The share of a neighbour's velocity that is taken from its facing, so that a jam still has a direction.
 const INTENT: f32 = 0.8;
 /// The share of that cost which one who keeps pace still has. It loosens a stream.
-const COMPANY: f32 = 0.19;
+const COMPANY: f32 = 0.17;
 /// The share of its speed that an agent gives up for each unit of crowding, down to [`SLOWEST`].
-const CROWD_BRAKING: f32 = 0.2;
+const CROWD_BRAKING: f32 = 0.14;
 const SLOWEST: f32 = 0.3;
 /// The cost of a direction that is all wall.
 const WALL_COST: f32 = 4.8;
@@ -64,9 +64,9 @@ const WALL_SAMPLES: usize = 6;
 /// With less than this cost straight ahead, nobody is in the way.
 const NEGLIGIBLE: f32 = 0.02;
 /// The cost of changing the choice, for each unit of swerve. One unit is a right angle.
-const HYSTERESIS: f32 = 0.27;
+const HYSTERESIS: f32 = 0.25;
 /// The gain from swerving to the usual side, for each unit.
-const SIDE_BIAS: f32 = 0.22;
+const SIDE_BIAS: f32 = 0.27;
 /// The further gain for each unit of oncoming traffic past [`LIGHT_TRAFFIC`], up to [`STRONGEST_BIAS`].
 const ONCOMING_BIAS: f32 = 5.8;
 const LIGHT_TRAFFIC: f32 = 0.02;
@@ -101,7 +101,7 @@ struct Viewers<'a, L> {
     agents: &'a Agents<L>,
     looks: Mask<L>,
     heading: Vectors<L>,
-    /// Nothing beyond this distance matters.
+    /// Nothing beyond this distance matters, such as the agent that it chases.
     to_stop: Floats<L>,
     /// The inverse of its speed.
     per_speed: Floats<L>,
@@ -186,6 +186,7 @@ impl<L: Lanes> Surroundings<'_, '_, L> {
                     let (distance, size) = ((offset.x * offset.x + across).sqrt(), other.radius());
                     let counts = is_there
                         & nearness.gt(0.0)
+                        & distance.lt(to_stop + size)
                         & !places.eq(agents.places)
                         & (other.mass().gt(light) | other.is_fixed());
                     let remoteness = distance - size - offset.x * WATCH_AHEAD;
@@ -193,7 +194,7 @@ impl<L: Lanes> Surroundings<'_, '_, L> {
 
                     let forward =
                         other.velocity().dot(momentum_axis) + other.facing().dot(heading) * INTENT;
-                    let cover = (size * size * nearness).only(counts & distance.lt(to_stop));
+                    let cover = (size * size * nearness).only(counts);
                     let oncoming = (-forward).clamp(0.0, 1.0);
                     let lag = (Floats::from(1.0 + COMPANY) - forward).clamp(0.0, 2.0);
                     // distance × (distance - along a line) is about half the square of the distance from it.

@@ -32,27 +32,27 @@ const TOUCHING: f32 = 0.25;
 /// The widest gap, in radii, at which two agents limit how fast they close.
 const WIDEST_GAP: f32 = 1.5;
 /// Otherwise it is this many strides.
-const CLOSING_GAP: f32 = 1.45;
+const CLOSING_GAP: f32 = 1.5;
 /// The share of the distance at which two touch that they may overlap by, so that they come to rest.
 const SLOP: f32 = 0.005;
 
 /// An agent stops walking toward another when their overlap is the inverse of this.
-const EASING: f32 = 3.3;
+const EASING: f32 = 3.7;
 /// With one that it pushes aside, it begins only at this overlap. Otherwise it would run over slow ones.
 const PUSHING_OVERLAP: f32 = 0.076;
 /// From this overlap on, an agent also stops sliding along one that it is behind, and fully at the
 /// inverse of [`WEDGE_BRAKING`] more. Sliding into a wedge would build pressure.
-const WEDGED: f32 = 0.071;
-const WEDGE_BRAKING: f32 = 11.0;
+const WEDGED: f32 = 0.075;
+const WEDGE_BRAKING: f32 = 18.0;
 /// The same without the look-ahead, where nothing else slows an agent down in a jam.
 const BLIND_WEDGED: f32 = -0.03;
 /// How much of that it does for one abreast of it, and how much more for one that leads it.
-const ABREAST_BRAKING: f32 = 0.082;
-const LEAD_BRAKING: f32 = 1.5;
+const ABREAST_BRAKING: f32 = 0.5;
+const LEAD_BRAKING: f32 = 1.1;
 /// The share of its speed at which an agent skirts an obstacle.
 const SKIRTING_SPEED: f32 = 0.8;
 /// The share of the speed that it gives up to one who stands or opposes it with which it steps aside.
-const SIDESTEP: f32 = 0.62;
+const SIDESTEP: f32 = 0.49;
 /// The same without the look-ahead, where nothing else gets two past each other.
 const BLIND_SIDESTEP: f32 = 1.5;
 /// How far to its usual side an oncoming agent must be, as a sine, for it to be passed on the other.
@@ -76,9 +76,9 @@ const RELAXATION: f32 = 0.83;
 /// With many contacts, their sum is divided by this times their number, or a packed crowd would shiver.
 const DAMPING: f32 = 0.41;
 /// The share of an overlap that is to be undone in a cell of walking.
-const STIFFNESS: f32 = 2.6;
+const STIFFNESS: f32 = 3.0;
 /// The same for closing a gap.
-const CLOSING: f32 = 2.3;
+const CLOSING: f32 = 2.0;
 /// One who stands with so many contacts keeps this share of its velocity from step to step. A packed
 /// crowd then gives way as a whole, and several times sooner.
 const PACKED: usize = 3;
@@ -92,7 +92,7 @@ const MAKING_ROOM: f32 = 0.1;
 /// A walker that is held up counts as having this share of the other's top speed.
 const LEAST_HURRY: f32 = 0.3;
 /// Of two who go the same way, the one behind takes this much more of a correction.
-const RIGHT_OF_WAY: f32 = 0.044;
+const RIGHT_OF_WAY: f32 = 0.039;
 /// One who stands is not moved at less than this share of its top speed.
 const STATIC_FRICTION: f32 = 0.01;
 
@@ -431,9 +431,7 @@ impl<'a, L: Lanes> Pair<'a, L> {
         let (own, both_stand) = (&agents.bodies, agents.bodies.stands() & other.stands());
         let (depth, room) = ((gap + (own.radius() + other.radius()) * SLOP).min(0.0), gap.max(0.0));
         let closing = room * (top_speed * CLOSING).min(1.0 / time)
-            + depth
-                * (top_speed * STIFFNESS)
-                    .min(1.0 / time);
+            + depth * (top_speed * STIFFNESS).min(1.0 / time);
         // Between two who stand, only the overlap counts.
         let parting = ((room + depth) * (1.0 / time)).max(top_speed * -GENTLE_PARTING);
         let limit = (other.velocity().dot(normal) + closing).or_where(both_stand, parting);

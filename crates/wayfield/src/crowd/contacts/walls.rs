@@ -33,7 +33,8 @@ impl Edited {
             let area = edit.area.extended(MAX_AGENT_SIZE, 1);
             is_all |= edit.moves_walls && area.width().max(area.height()) > 512;
             if edit.moves_walls && !is_all {
-                Tiles::touching(area).for_each(|pos| rows[pos.y as usize % 64] |= 1 << (pos.x & 63));
+                Tiles::touching(area)
+                    .for_each(|pos| rows[pos.y as usize % 64] |= 1 << (pos.x & 63));
             }
         });
         Self(if is_all || !is_on_record { [!0; 64] } else { rows })

@@ -24,5 +24,4 @@ pub const TIER: u16 = 3 << 11;
 /// Flags that become events at the end of the step.
 pub const PENDING_EVENTS: u16 = ARRIVED | GOT_STUCK | TOOK_LINK | STRANDED;
 /// Flags that a file holds. The rest are derived again.
-pub const SAVED: u16 =
-    AIMS_AT_GOAL | ON_GOAL | GOT_STUCK | AIMS_BY_LINK | HAS_AIM | TIER;
+pub const SAVED: u16 = AIMS_AT_GOAL | ON_GOAL | GOT_STUCK | AIMS_BY_LINK | HAS_AIM | TIER;

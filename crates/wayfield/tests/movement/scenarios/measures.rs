@@ -104,7 +104,10 @@ impl Verdict {
     /// Whether all got where they should, within their speed and clear of the walls.
     #[allow(dead_code, reason = "only the tests ask")]
     pub fn is_sound(&self) -> bool {
-        self.0.iter().filter(|score| matches!(score.measure, Left | Speed | Wall)).all(Score::is_met)
+        self.0
+            .iter()
+            .filter(|score| matches!(score.measure, Left | Speed | Wall))
+            .all(Score::is_met)
     }
 }
 
