@@ -8,7 +8,10 @@ pub fn maps(family: &str, names: &str) -> Vec<Map> {
     let maps = match family {
         "plain" => Map::public(&[names]),
         "weighted" => Map::weighted_set(),
-        _ => Map::public(&["Aurora", "Berlin", "TheFrozenSea"]).into_iter().map(Map::breakable).collect(),
+        _ => Map::public(&["Aurora", "Berlin", "TheFrozenSea"])
+            .into_iter()
+            .map(Map::breakable)
+            .collect(),
     };
     maps.into_iter().filter(|map| map.name.contains(names)).collect()
 }

@@ -76,9 +76,11 @@ impl KnownHops {
                 hops.extend_from_slice(&self.hops[first..end]);
                 first = end + 1;
             }
-            hops.extend(fresh.into_iter().map(|(hop, _)| hop));
-            // The stable sort merges the two sorted runs in one pass.
-            hops.sort();
+            if !fresh.is_empty() {
+                hops.extend(fresh.into_iter().map(|(hop, _)| hop));
+                // The stable sort merges the two sorted runs in one pass.
+                hops.sort();
+            }
             self.hops = hops.into();
         }
         self.edited.clear();

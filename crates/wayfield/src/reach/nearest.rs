@@ -3,8 +3,12 @@
 //! Such a cell is in the area or beside a wall, so even in an endless plain its tile has a patch.
 
 use super::Reachability;
+use crate::geometry::direction::OFFSETS;
 use crate::geometry::tile::{AREA, SIDE, TilePos, Tiles};
 use crate::geometry::{Cell, Rect};
+
+/// A walk that stays within this many tiles is looked through, in place of the map round a far area.
+const POCKET: usize = 32;
 
 /// Between the centres of the nearest cells of two rectangles.
 #[inline]
@@ -65,7 +69,36 @@ impl Reachability {
             if limit.isqrt() <= margin.into() {
                 return;
             }
+            if margin == 2 * SIDE as u32
+                && let Some(pocket) = self.pocket(starts, is_reached)
+            {
+                let rest = pocket.into_iter().filter(|pos| !tiles.span().contains((pos.x, pos.y)));
+                return rest.for_each(|pos| look_at(pos, &mut limit));
+            }
             (margin, seen) = (2 * margin, tiles.span());
         }
+    }
+
+    /// The tiles that walks from `starts` come to, if they are few and no link leaves them.
+    fn pocket(&self, starts: &[Cell], is_reached: impl Fn(u32) -> bool) -> Option<Vec<TilePos>> {
+        let (mut pocket, mut waiting) =
+            (Vec::new(), Vec::from_iter(starts.iter().copied().map(TilePos::of)));
+        while let Some(pos) = waiting.pop() {
+            let is_in = match self.patches.tiles.get(pos) {
+                Some(patch) => {
+                    self.regions.of_pieces(pos, patch.count).iter().any(|&it| is_reached(it))
+                }
+                None => self.region(pos.cell(0)).is_some_and(&is_reached),
+            };
+            if is_in && !pocket.contains(&pos) {
+                pocket.push(pos);
+                waiting.extend(OFFSETS.map(|(dx, dy)| pos.offset(dx, dy)));
+            }
+            if pocket.len() > POCKET {
+                return None;
+            }
+        }
+        let has_exit = self.links.iter().any(|&(start, _)| pocket.contains(&TilePos::of(start)));
+        (!has_exit).then_some(pocket)
     }
 }

@@ -3,6 +3,7 @@
 //! Each waiting tile keeps a bound on the routes through its new costs. The open list outlives a
 //! run, so a search can be aimed elsewhere and go on.
 
+use super::cost_tiles::CostTiles;
 use super::surface::{Place, Site, Slot, Surface};
 use super::{Frontier, Heuristic, Visit};
 use crate::budget::{Effort, Meter, Paused};
@@ -71,9 +72,7 @@ pub(crate) struct Flood {
     numbers: Vec<u32>,
     /// In the order of reaching, which breaks ties the same way whatever was searched before.
     reached: Vec<Reached>,
-    /// Boxed, so that growing copies none and leaves little unused.
-    #[allow(clippy::vec_box)]
-    tiles: Vec<Box<CostTile>>,
+    tiles: CostTiles,
     /// A key above the inverted number, so that the latest of equals comes first.
     queue: BinaryHeap<Reverse<u64>>,
     walk: Walk,
@@ -101,11 +100,14 @@ impl Flood {
 
     /// The tiles that costs have reached.
     pub fn reached(&self) -> impl ExactSizeIterator<Item = (Slot, &CostTile)> {
-        self.reached.iter().map(|tile| tile.slot).zip(self.tiles.iter().map(|tile| &**tile))
+        self.reached
+            .iter()
+            .map(|tile| tile.slot)
+            .zip((0..self.reached.len()).map(|at| &self.tiles[at]))
     }
 
     pub fn reached_mut(&mut self) -> impl Iterator<Item = (Slot, &mut CostTile)> {
-        self.reached.iter().map(|tile| tile.slot).zip(self.tiles.iter_mut().map(|tile| &mut **tile))
+        self.reached.iter().map(|tile| tile.slot).zip(self.tiles.iter_mut())
     }
 
     #[inline(always)]
@@ -170,8 +172,7 @@ impl Flood {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.tiles.len() * size_of::<CostTile>()
-            + self.tiles.capacity() * size_of::<Box<CostTile>>()
+        self.tiles.heap_bytes()
             + self.reached.capacity() * size_of::<Reached>()
             + self.numbers.capacity() * size_of::<u32>()
             + self.queue.capacity() * size_of::<u64>()
@@ -269,10 +270,7 @@ impl Flood {
             return number;
         }
         let number = self.reached.len();
-        match self.tiles.get_mut(number) {
-            Some(tile) => tile.clear(),
-            None => self.tiles.push(Box::new(NO_COSTS.clone())),
-        }
+        self.tiles.open(number);
         if self.numbers.len() <= slot as usize {
             self.numbers.resize(slot as usize + 1, 0);
         }

@@ -2,6 +2,7 @@
 //! use its [`Flood`], which starts from nothing and takes time only for the tiles that it reaches.
 
 mod blocked;
+mod cost_tiles;
 mod flood;
 mod heuristic;
 mod settle;

@@ -51,3 +51,17 @@ fn followers_of_a_goal_that_drifts_keep_up_and_arrive_near_it_once_or_twice() {
         assert!(is_near && agent.status() == Status::Arrived, "{agent:?}");
     }
 }
+
+/// The goal lies in an alcove that holds fewer than the squad.
+#[test]
+fn a_squad_that_is_sent_into_an_alcove_arrives_from_any_side() {
+    let map = "...########..#...... / ...############..... / ..#############..... / ...#####...####..#.# / \
+        #.........########.# / #.#..........####### / ###...........###### / ###................. / \
+        .................... / .................... / .................... / .................... / \
+        .................... / .................... / .................... / ....................";
+    for corner in Rect::new((3, 8), 12, 6).cells() {
+        let mut stage = Stage::sketch(map);
+        stage.fill(Rect::new(corner, 5, 3), 12, Order::go_to((8.5, 3.5)));
+        stage.until_all_arrive(500);
+    }
+}

@@ -16,10 +16,20 @@ pub(super) const MOST_FOUND: usize = 16;
 /// Putting an agent in a tree takes about as long as looking at it so many times.
 const LOOKS_IN_AN_INSERT: usize = 8;
 
-/// Of agents' slots, for each filter. They change the time, never an answer, so a clone starts empty.
+/// The finest that a tree divides a cell.
+const FINEST: f64 = 256.0;
+
+/// Agents' slots by their places, in `parts` of a cell. The finer those are, the fewer far agents tie.
+#[derive(Clone)]
+pub(super) struct FarTree {
+    slots: Tree<u32>,
+    parts: f64,
+}
+
+/// One for each filter. They change the time, never an answer, so a clone starts empty.
 #[derive(Default)]
 pub(crate) struct FarTrees {
-    trees: Mutex<Vec<(Option<Tags>, Tree<u32>)>>,
+    trees: Mutex<Vec<(Option<Tags>, FarTree)>>,
     /// The agents that wide circles have looked at since the last tree was made; 0 only if there is none.
     looks: AtomicUsize,
 }
@@ -43,7 +53,7 @@ impl FarTrees {
 
 impl Crowd {
     /// The tree of the agents with these tags, if it has paid for itself.
-    pub(super) fn far_tree(&self, tags: Option<Tags>) -> Option<Tree<u32>> {
+    pub(super) fn far_tree(&self, tags: Option<Tags>) -> Option<FarTree> {
         // Threads whose searches all end nearby do not queue for the lock.
         if self.far.looks.load(Ordering::Relaxed) == 0 {
             return None;
@@ -55,12 +65,16 @@ impl Crowd {
         if self.far.looks.load(Ordering::Relaxed) <= LOOKS_IN_AN_INSERT * self.len() {
             return None;
         }
-        let mut tree = Tree::default();
-        for member in self.roster.living() {
-            if tags.is_none_or(|tags| tags.intersects(self.roster.entry(member).tags)) {
-                let anchor = member.center().cell;
-                tree.insert(Item { key: member.slot, anchor, bounds: anchor.into(), worth: 0.0 });
-            }
+        let passes = |own: Tags| tags.is_none_or(|tags| tags.intersects(own));
+        let members = self.roster.living().filter(|member| passes(self.roster.entry(member).tags));
+        let places: Vec<_> = members.map(|member| (member.slot, member.center().point())).collect();
+        let farthest =
+            places.iter().fold(1.0, |most, (_, at)| at.x.abs().max(at.y.abs()).max(most));
+        let parts = (f64::from(1 << 30) / farthest).clamp(1.0, FINEST);
+        let mut tree = FarTree { slots: Tree::default(), parts };
+        for (key, at) in places {
+            let anchor = Point::new(at.x * parts, at.y * parts).cell();
+            tree.slots.insert(Item { key, anchor, bounds: anchor.into(), worth: 0.0 });
         }
         self.far.looks.store(1, Ordering::Relaxed);
         trees.push((tags, tree.clone()));
@@ -70,13 +84,14 @@ impl Crowd {
     /// Fills `nearest` in order, with each one's distance, as far as there are any within `range`.
     pub(super) fn search_tree(
         &self,
-        tree: &Tree<u32>,
+        FarTree { slots, parts }: &FarTree,
         (center, range, except): (Point, f64, Option<AgentId>),
         nearest: &mut [Option<(f64, AgentId)>],
     ) {
         let placement = &self.options.placement;
-        let in_cells = |length: f64| length / placement.cell_size + super::search::SLACK;
-        tree.search(placement.to_cells(center), 0.0, in_cells(range), |slot| {
+        let in_parts = |length: f64| (length / placement.cell_size + super::search::SLACK) * parts;
+        let Point { x, y } = placement.to_cells(center);
+        slots.search(Point::new(x * parts, y * parts), 0.0, in_parts(range), |slot| {
             let at = self.roster.entries[slot as usize].member;
             if at != VACANT {
                 let member = &self.roster.members[at as usize];
@@ -89,7 +104,7 @@ impl Crowd {
                     }
                 }
             }
-            in_cells(nearest.last().copied().flatten().map_or(range, |(distance, _)| distance))
+            in_parts(nearest.last().copied().flatten().map_or(range, |(distance, _)| distance))
         });
     }
 }

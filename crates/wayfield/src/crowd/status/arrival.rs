@@ -49,10 +49,13 @@ fn is_chasing(member: &Member) -> bool {
 /// Whether a member sees its goal, from within the circle that its group would fill.
 fn is_in_huddle(member: &Member, progress: &Progress, guides: &Guides) -> bool {
     let afar = || distance_in_sight(member, guides.guide(member.task.guide()?)?, progress.ground);
-    // Nobody stops in a gate, where it would keep the rest out.
-    member.walls == 0
-        && (progress.left.map(Vector::length).or_else(afar))
-            .is_some_and(|left| PACKING * left * left < room_for_group(member, guides) + 1.0)
+    let left = || progress.left.map(Vector::length).or_else(afar);
+    if member.walls == 0 {
+        return left()
+            .is_some_and(|left| PACKING * left * left < room_for_group(member, guides) + 1.0);
+    }
+    // Nobody stops in a gate, where it would keep the rest out. But the goal itself may lie in a nook.
+    member.status == Status::Stuck && left().is_some_and(|left| left < 2.0 * member.radius + CLOSE)
 }
 
 /// How far away its goal is, if a straight line leads there. Its aim does not tell, since in a jam
