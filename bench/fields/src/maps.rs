@@ -96,7 +96,9 @@ impl Map {
     /// Makes each cell of wall a structure with its own cost.
     pub fn breakable(mut self) -> Map {
         let mut rng = Rng::with_seed(19);
-        for (terrain, breach) in self.terrain.iter_mut().zip(&mut self.breach).filter(|it| *it.0 == 0) {
+        for (terrain, breach) in
+            self.terrain.iter_mut().zip(&mut self.breach).filter(|it| *it.0 == 0)
+        {
             (*terrain, *breach) = (1, rng.u16(20..60));
         }
         self.name += ", breakable";

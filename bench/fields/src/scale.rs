@@ -29,8 +29,8 @@ pub fn run(names: &str) {
         }
         let [near, far] = samples.map(|samples| median(&samples) * 1e9);
         let memory = large.memory();
-        let [answer, prepared] =
-            [memory.answer, (memory.prepared + grid.prepared_bytes())].map(|bytes| bytes as f64 / (1 << 24) as f64);
+        let [answer, prepared] = [memory.answer, (memory.prepared + grid.prepared_bytes())]
+            .map(|bytes| bytes as f64 / (1 << 24) as f64);
         println!(
             "| {} | {near:.2} | {far:.2} | {:.2} | {answer:.2} | {prepared:.2} |",
             map.name,

@@ -14,7 +14,8 @@ pub fn public_maps(names: &str) {
 }
 
 pub fn weighted_maps(names: &str) {
-    let breakable = Map::public(&["Aurora", "Berlin", "TheFrozenSea"]).into_iter().map(Map::breakable);
+    let breakable =
+        Map::public(&["Aurora", "Berlin", "TheFrozenSea"]).into_iter().map(Map::breakable);
     for mut maps in [Map::weighted_set(), breakable.collect()] {
         maps.retain(|map| map.name.contains(names));
         table(&maps);
@@ -24,7 +25,9 @@ pub fn weighted_maps(names: &str) {
 fn table(maps: &[Map]) {
     let backends: Vec<Backend> = Backend::available().collect();
     let sides = ["Buckets".into()].into_iter().chain(backends.iter().map(Backend::to_string));
-    let sides: Vec<String> = sides.chain(["A further field".into(), "The first field".into(), "Writing alone".into()]).collect();
+    let sides: Vec<String> = sides
+        .chain(["A further field".into(), "The first field".into(), "Writing alone".into()])
+        .collect();
     println!("\n| Map | Heap, ns a cell | {} |", sides.join(" | "));
     println!("|---|{}", "--:|".repeat(sides.len() + 1));
     let mut ratios = vec![Vec::new(); sides.len()];

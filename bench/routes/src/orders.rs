@@ -153,7 +153,11 @@ fn send_squads(grid: &Grid, errands: &[Errand], checks: bool) -> f64 {
         }
         let is_there = |at: wayfield::Point| at.distance(errand.goal.center()) < 8.0;
         for agent in crowd.agents().filter(|_| checks) {
-            assert!(agent.status() == Status::Arrived && is_there(agent.position()), "{agent:?} for {}", errand.goal);
+            assert!(
+                agent.status() == Status::Arrived && is_there(agent.position()),
+                "{agent:?} for {}",
+                errand.goal
+            );
         }
         seconds
     };

@@ -71,14 +71,17 @@ impl AStar {
             let (dx, dy) = (x.abs_diff(goal.x), y.abs_diff(goal.y));
             STEPS[0] * dx.max(dy) + (STEPS[1] - STEPS[0]) * dx.min(dy)
         };
-        let key = |cost: u32, left: u32, cell: u32| u64::from(cost + left) << 37 | u64::from(left >> 6) << 22 | u64::from(cell);
+        let key = |cost: u32, left: u32, cell: u32| {
+            u64::from(cost + left) << 37 | u64::from(left >> 6) << 22 | u64::from(cell)
+        };
         self.search += 1;
         self.heap.clear();
         self.costs[first as usize] = (0, self.search);
         self.heap.push(Reverse(key(0, estimate(start.x, start.y), first)));
         while let Some(Reverse(entry)) = self.heap.pop() {
             let cell = entry as u32 % (1 << 22);
-            let (x, y, cost) = ((cell % width) as i32, (cell / width) as i32, self.costs[cell as usize].0);
+            let (x, y, cost) =
+                ((cell % width) as i32, (cell / width) as i32, self.costs[cell as usize].0);
             if (entry >> 37) as u32 > cost + estimate(x, y) {
                 continue;
             }

@@ -100,8 +100,9 @@ pub unsafe extern "C" fn wf_crowd_order(
     order: *const WfOrder,
 ) -> WfStatus {
     edit_crowd(crowd, |crowd| {
-        let WfOrder { kind, point, target, range, waypoints, waypoint_count, needs_clear_line, .. } =
-            sized("order", order)?;
+        let WfOrder {
+            kind, point, target, range, waypoints, waypoint_count, needs_clear_line, ..
+        } = sized("order", order)?;
         let order = match kind {
             WF_ORDER_IDLE => Order::idle(),
             WF_ORDER_HOLD => Order::hold(),

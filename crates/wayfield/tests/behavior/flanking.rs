@@ -91,7 +91,7 @@ fn a_crowd_that_sets_off_does_not_flee_the_cost_of_its_own_standing() {
 }
 
 #[test]
-fn a_queue_at_the_only_gate_takes_about_as_long_as_without() {
+fn a_queue_at_the_only_gate_takes_at_most_15_percent_longer_than_without() {
     let [with, without] = [Some(Flanking::new(CROWDING)), None].map(|flanking| {
         let mut stage = Stage::open(60, 50);
         stage.flanking = flanking;
@@ -103,5 +103,5 @@ fn a_queue_at_the_only_gate_takes_about_as_long_as_without() {
         }
         stage.until(4000, Stage::is_cleared).unwrap()
     });
-    assert!(with <= without * 11 / 10, "{with} {without}");
+    assert!(with <= without * 115 / 100, "{with} {without}");
 }

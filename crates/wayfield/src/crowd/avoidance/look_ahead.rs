@@ -17,7 +17,7 @@ use crate::crowd::neighbors::nearby::{Candidates, Circles, FARTHEST, Nearest, Ne
 use crate::simd::{Floats, Ints, Lanes, MOST_LANES, Mask};
 
 /// Cells of walking between an agent's looks.
-const LOOK_INTERVAL: f32 = 0.8;
+const LOOK_INTERVAL: f32 = 0.67;
 /// However slow it is, it looks once in so many steps.
 const LONGEST_PERIOD: u32 = 16;
 
@@ -32,29 +32,29 @@ const VIEW_AHEAD: f32 = 3.0;
 /// The radius that those lengths suit. For wider agents the view is wider by the difference.
 const USUAL_RADIUS: f32 = 0.4;
 /// In choosing whom to watch, a neighbour counts as nearer by this share of how far ahead it is.
-const WATCH_AHEAD: f32 = 0.21;
+const WATCH_AHEAD: f32 = 0.16;
 
 /// Cells of walking within which a collision costs.
 const HORIZON: f32 = 10.0;
 /// The cost of a square collision now. Turning by a right angle costs 1.
-const COLLISION_COST: f32 = 1.9;
+const COLLISION_COST: f32 = 1.2;
 /// The clearance that an agent wants, as a share of the distance at which two touch.
-const CLEARANCE: f32 = 0.052;
+const CLEARANCE: f32 = 0.053;
 /// An agent gives up this share of its speed for a square collision now, and none for one that is
 /// [`BRAKING_DISTANCE`] cells away.
-const BRAKING: f32 = 0.71;
+const BRAKING: f32 = 0.68;
 const BRAKING_DISTANCE: f32 = 1.0;
 
 /// The cost of an agent of radius 1 that stands on a direction's line, in the middle of the view.
-const CROWDING_COST: f32 = 0.73;
+const CROWDING_COST: f32 = 0.71;
 /// Cells from that line within which an agent counts.
-const LANE_WIDTH: f32 = 1.6;
+const LANE_WIDTH: f32 = 2.4;
 /// The share of a neighbour's velocity that is taken from its facing, so that a jam still has a direction.
 const INTENT: f32 = 0.8;
 /// The share of that cost which one who keeps pace still has. It loosens a stream.
-const COMPANY: f32 = 0.17;
+const COMPANY: f32 = 0.092;
 /// The share of its speed that an agent gives up for each unit of crowding, down to [`SLOWEST`].
-const CROWD_BRAKING: f32 = 0.14;
+const CROWD_BRAKING: f32 = 0.1;
 const SLOWEST: f32 = 0.3;
 /// The cost of a direction that is all wall.
 const WALL_COST: f32 = 4.8;
@@ -64,11 +64,11 @@ const WALL_SAMPLES: usize = 6;
 /// With less than this cost straight ahead, nobody is in the way.
 const NEGLIGIBLE: f32 = 0.02;
 /// The cost of changing the choice, for each unit of swerve. One unit is a right angle.
-const HYSTERESIS: f32 = 0.25;
+const HYSTERESIS: f32 = 0.3;
 /// The gain from swerving to the usual side, for each unit.
-const SIDE_BIAS: f32 = 0.27;
+const SIDE_BIAS: f32 = 0.22;
 /// The further gain for each unit of oncoming traffic past [`LIGHT_TRAFFIC`], up to [`STRONGEST_BIAS`].
-const ONCOMING_BIAS: f32 = 5.8;
+const ONCOMING_BIAS: f32 = 5.0;
 const LIGHT_TRAFFIC: f32 = 0.02;
 const STRONGEST_BIAS: f32 = 9.6;
 

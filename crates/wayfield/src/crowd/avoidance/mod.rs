@@ -13,7 +13,7 @@ use super::member::{LONGEST_STRIDE, SWERVE_UNITS};
 use crate::simd::{Floats, Lanes};
 
 /// Cells of walking in which an agent makes most of a swerve that it has chosen.
-const SWERVE_DISTANCE: f32 = 0.6;
+const SWERVE_DISTANCE: f32 = 0.69;
 /// Within this many cells of where it stops, an agent swerves less and less, so it does not circle.
 const FINAL_APPROACH: f32 = 1.5;
 

@@ -18,7 +18,7 @@ use crate::geometry::{Cell, Point};
 use crate::sight::Sight;
 
 /// The share of the ground that a group covers when it has arrived.
-const PACKING: f32 = 0.52;
+const PACKING: f32 = 0.47;
 /// Within this many cells of its rim, an agent that others keep from its goal counts as on it.
 const CLOSE: f32 = 0.75;
 /// Cells of walking for which an agent is stalled behind its mates before it stops, wherever it is.
