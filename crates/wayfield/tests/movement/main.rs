@@ -18,15 +18,14 @@ fn assert_at_most(allowed: usize, misses: &[String]) {
     assert!(misses.len() <= allowed, "{}", misses.join("\n"));
 }
 
-/// All 17 should. One is allowed, since the door and the corner lie within 1% of their targets.
 #[test]
-fn at_least_16_meet_their_targets_on_seeds_0_and_1() {
-    (0..2).for_each(|seed| assert_at_most(1, &misses(&STANDARD, seed, 30.0)));
+fn all_17_meet_their_targets_on_seeds_0_and_1() {
+    (0..2).for_each(|seed| assert_at_most(0, &misses(&STANDARD, seed, 30.0)));
 }
 
 #[test]
-fn at_least_16_meet_their_targets_on_seeds_2_and_3() {
-    (2..4).for_each(|seed| assert_at_most(1, &misses(&STANDARD, seed, 30.0)));
+fn all_17_meet_their_targets_on_seeds_2_and_3() {
+    (2..4).for_each(|seed| assert_at_most(0, &misses(&STANDARD, seed, 30.0)));
 }
 
 /// The benchmark tries any number of seeds, and 60 steps a second.

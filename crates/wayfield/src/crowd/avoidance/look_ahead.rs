@@ -68,7 +68,7 @@ const HYSTERESIS: f32 = 0.3;
 /// The gain from swerving to the usual side, for each unit.
 const SIDE_BIAS: f32 = 0.22;
 /// The further gain for each unit of oncoming traffic past [`LIGHT_TRAFFIC`], up to [`STRONGEST_BIAS`].
-const ONCOMING_BIAS: f32 = 5.0;
+const ONCOMING_BIAS: f32 = 3.0;
 const LIGHT_TRAFFIC: f32 = 0.02;
 const STRONGEST_BIAS: f32 = 9.6;
 

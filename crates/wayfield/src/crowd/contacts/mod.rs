@@ -42,7 +42,7 @@ const WEDGED: f32 = 0.085;
 /// The same without the look-ahead, where nothing else slows an agent down in a jam.
 const BLIND_WEDGED: f32 = -0.03;
 /// The share of its speed toward one who stands or crosses its way with which an agent steps aside.
-const SIDESTEP: f32 = 0.5;
+const SIDESTEP: f32 = 0.8;
 /// The same without the look-ahead, where nothing else gets two past each other.
 const BLIND_SIDESTEP: f32 = 1.5;
 
