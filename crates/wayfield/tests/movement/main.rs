@@ -51,3 +51,12 @@ fn without_the_look_ahead_nothing_locks() {
         assert!(verdict.is_sound(), "{}:{verdict}", scenario.name);
     }
 }
+
+#[test]
+fn a_passage_does_not_lock_at_any_rate_of_steps() {
+    let narrow = STANDARD.iter().find(|scenario| scenario.name == "two-way-narrow").unwrap();
+    for steps_a_second in [10.0, 20.0, 60.0] {
+        let verdict = narrow.judge::<Wayfield>(0, 1.0 / steps_a_second).unwrap();
+        assert!(verdict.is_sound(), "{steps_a_second}:{verdict}");
+    }
+}

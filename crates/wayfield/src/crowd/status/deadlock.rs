@@ -15,7 +15,7 @@ const FASTEST_CHANGE: f32 = 1.5;
 
 /// Cells of walking for which an agent is stalled by one in its way before it squeezes through:
 /// between two walls, beside one, and in the open.
-const PATIENCE_IN_PASSAGE: f32 = 0.5;
+const PATIENCE_IN_PASSAGE: f32 = 0.15;
 const PATIENCE_BY_WALL: f32 = 48.0;
 const PATIENCE_IN_OPEN: f32 = 60.0;
 /// For how many of its widths of walking it then squeezes.
