@@ -39,8 +39,8 @@ const CLOSING_GAP: f32 = 1.9;
 /// From this overlap on, an agent also stops sliding along one that it is behind. Sliding into a
 /// wedge would build pressure.
 const WEDGED: f32 = 0.085;
-/// The same without the look-ahead, where nothing else slows an agent down in a jam.
-const BLIND_WEDGED: f32 = -0.03;
+/// The same without the look-ahead, where only sliding gets agents out of a jam.
+const BLIND_WEDGED: f32 = 0.14;
 /// The share of its speed toward one who stands or crosses its way with which an agent steps aside.
 const SIDESTEP: f32 = 0.8;
 /// The same without the look-ahead, where nothing else gets two past each other.
