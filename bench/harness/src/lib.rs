@@ -18,6 +18,13 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64(), result)
 }
 
+/// Like [`timed`], but counts only the time for which this thread had a processor.
+pub fn processor_timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = cpu_time::ThreadTime::now();
+    let result = std::hint::black_box(work());
+    (start.elapsed().as_secs_f64(), result)
+}
+
 /// The value that `share` of the samples do not exceed.
 pub fn quantile(samples: &[f64], share: f64) -> f64 {
     let mut sorted = samples.to_vec();
