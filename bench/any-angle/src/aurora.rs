@@ -1,7 +1,7 @@
 //! All of Aurora's rows, waypoints included, against their published lengths.
 
 use crate::{Levels, map, mebibytes};
-use bench_harness::{data_folder, median, timed};
+use bench_harness::{data_folder, median, processor_timed};
 use polyanya::{Coords, Mesh, PolyanyaFile};
 use std::hint::black_box;
 use wayfield::NoRoute;
@@ -30,7 +30,7 @@ pub fn rows() -> Vec<Row> {
 /// Microseconds a row: the median of `passes`.
 fn time_rows(rows: &[Row], passes: usize, length: impl Fn(&Row) -> f64) -> f64 {
     let pass = |_| {
-        let (seconds, lengths) = timed(|| rows.iter().map(&length).collect::<Vec<_>>());
+        let (seconds, lengths) = processor_timed(|| rows.iter().map(&length).collect::<Vec<_>>());
         for (row, length) in rows.iter().zip(lengths) {
             assert!((length - row.length).abs() <= 1e-3 + 1e-5 * row.length, "from {}", row.start);
         }
@@ -74,13 +74,15 @@ pub fn run() {
     let is_apart =
         |&&at: &&Point| baked.length(Trip::new(rows[0].start, at)) == Err(NoRoute::Unreachable);
     let apart: Vec<Point> = corners.iter().filter(is_apart).copied().collect();
-    let (seconds, refused) =
-        timed(|| apart.iter().all(|&at| plain.route(Trip::new(at, rows[0].goal)).is_err()));
+    let (seconds, refused) = processor_timed(|| {
+        apart.iter().all(|&at| plain.route(Trip::new(at, rows[0].goal)).is_err())
+    });
     assert!(refused && !apart.is_empty());
     println!("{:24}{:9.2} µs", "no route", seconds * 1e6 / apart.len() as f64);
 
     let saved = baked.save();
-    let (load_seconds, loaded) = timed(|| VisibilityGraph::from_saved(&saved, &obstacles).unwrap());
+    let (load_seconds, loaded) =
+        processor_timed(|| VisibilityGraph::from_saved(&saved, &obstacles).unwrap());
     time_rows(&rows, 1, |row| route(&loaded, row));
     let queries = (build_seconds + bake_seconds) * 1e6 / peer;
     println!(

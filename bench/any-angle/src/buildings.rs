@@ -2,7 +2,7 @@
 
 use crate::aurora::{Row, peer_micros, rows};
 use crate::{Levels, map, mebibytes};
-use bench_harness::{median, quantile, timed};
+use bench_harness::{median, processor_timed, quantile};
 use fastrand::Rng;
 use wayfield::visibility::{Obstacles, Trip, VisibilityGraph};
 use wayfield::{NoRoute, Point};
@@ -26,7 +26,8 @@ fn building(rng: &mut Rng, obstacles: &Obstacles, graph: &VisibilityGraph) -> Ou
 
 /// Microseconds for each trip that has a route, with every answer checked.
 fn time_trips(graph: &VisibilityGraph, trips: &[(Trip, Result<f64, NoRoute>)]) -> f64 {
-    let (seconds, routes) = timed(|| trips.iter().map(|t| graph.route(t.0)).collect::<Vec<_>>());
+    let (seconds, routes) =
+        processor_timed(|| trips.iter().map(|t| graph.route(t.0)).collect::<Vec<_>>());
     for ((trip, expected), route) in trips.iter().zip(routes) {
         match (route, expected) {
             (Ok(route), Ok(length)) => assert!((route.length() - length).abs() < 1e-6, "{trip:?}"),
@@ -52,14 +53,17 @@ fn report(rng: &mut Rng, obstacles: &Obstacles, rows: &[Row], peer: f64) {
     let old_routes: Vec<_> = baked.route_all(&trips).into_iter().flatten().collect();
     let memory = baked.memory_bytes();
 
-    let (adds, ids): (Vec<_>, Vec<_>) =
-        first.iter().map(|&outline| timed(|| baked.add_obstacle(outline).unwrap())).unzip();
+    let (adds, ids): (Vec<_>, Vec<_>) = first
+        .iter()
+        .map(|&outline| processor_timed(|| baked.add_obstacle(outline).unwrap()))
+        .unzip();
     let moved = ids.iter().zip(&last);
-    let moves: Vec<_> =
-        moved.map(|(&id, &to)| timed(|| baked.move_obstacle(id, to).unwrap()).0).collect();
+    let moves: Vec<_> = moved
+        .map(|(&id, &to)| processor_timed(|| baked.move_obstacle(id, to).unwrap()).0)
+        .collect();
     let mut emptied = baked.clone();
     let removals: Vec<_> =
-        ids.iter().map(|&id| timed(|| emptied.remove_obstacle(id).unwrap()).0).collect();
+        ids.iter().map(|&id| processor_timed(|| emptied.remove_obstacle(id).unwrap()).0).collect();
     println!("\nbuild {:.0} ms", build_seconds * 1e3);
     for (name, seconds) in [("add", adds), ("move", moves), ("remove", removals)] {
         let [usual, slow] = [median(&seconds), quantile(&seconds, 0.99)];
@@ -82,8 +86,9 @@ fn report(rng: &mut Rng, obstacles: &Obstacles, rows: &[Row], peer: f64) {
     let answered = |trip: Trip| (trip, new.length(trip));
     let (open, shut): (Vec<_>, Vec<_>) =
         trips.iter().map(|&trip| answered(trip)).partition(|(_, answer)| answer.is_ok());
-    let (seconds, free) =
-        timed(|| old_routes.iter().filter(|route| baked.is_still_free(route.points())).count());
+    let (seconds, free) = processor_timed(|| {
+        old_routes.iter().filter(|route| baked.is_still_free(route.points())).count()
+    });
     let first_pass = time_trips(&baked, &open);
     let later_passes: Vec<_> = (0..5).map(|_| time_trips(&baked, &open)).collect();
     let after_edit = |trip| {

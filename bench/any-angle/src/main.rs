@@ -1,4 +1,5 @@
 //! Any-angle routes beside the `polyanya` crate, on one thread, with every answer checked.
+//! Times are the thread's own, so that other programs do not count.
 //!
 //! `bench-any-angle [aurora|buildings|growth|maps]` runs one part; with no argument it runs them all.
 
@@ -7,7 +8,7 @@ mod buildings;
 mod growth;
 mod map;
 
-use bench_harness::timed;
+use bench_harness::processor_timed;
 use wayfield::visibility::{Obstacles, VisibilityGraph};
 
 /// A graph at both levels, and what each took.
@@ -20,9 +21,9 @@ struct Levels {
 
 impl Levels {
     fn new(obstacles: &Obstacles) -> Self {
-        let (build_seconds, plain) = timed(|| VisibilityGraph::new(obstacles).unwrap());
+        let (build_seconds, plain) = processor_timed(|| VisibilityGraph::new(obstacles).unwrap());
         let mut baked = plain.clone();
-        let (bake_seconds, ()) = timed(|| baked.bake().unwrap());
+        let (bake_seconds, ()) = processor_timed(|| baked.bake().unwrap());
         Self { plain, baked, build_seconds, bake_seconds }
     }
 }

@@ -34,6 +34,11 @@ impl Drawing {
         drawing
     }
 
+    /// A world that is a rectangle.
+    pub fn within([low, high]: [Point; 2]) -> Self {
+        Self::new(&[vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]])
+    }
+
     /// Adds an outline or a hole to a polygon. Polygons must come in order.
     pub fn add(&mut self, rings: &[Vec<Point>], polygon: usize, is_hole: bool) {
         self.roles.push(Role { polygon, is_hole });

@@ -34,12 +34,18 @@ impl Tiles {
         Self { origin: low, density: 1.0 / size, columns, rows, triangles }
     }
 
+    /// A triangle, free or solid, that holds `site`, and how the site lies to each of its sides.
+    #[inline]
+    pub fn triangle_at(&self, mesh: &Mesh, site: &Site) -> (u32, [f64; 3]) {
+        let column = (((site.at.x - self.origin.x) * self.density) as usize).min(self.columns - 1);
+        let row = (((site.at.y - self.origin.y) * self.density) as usize).min(self.rows - 1);
+        walk(mesh, self.triangles[row * self.columns + column], site)
+    }
+
     /// Lists the free triangles that hold the place's site inside or on their rim.
     pub fn locate(&self, mesh: &Mesh, place: &mut Place) {
         let Place { site, triangles: found, is_vertex } = place;
-        let column = (((site.at.x - self.origin.x) * self.density) as usize).min(self.columns - 1);
-        let row = (((site.at.y - self.origin.y) * self.density) as usize).min(self.rows - 1);
-        let (triangle, sides) = walk(mesh, self.triangles[row * self.columns + column], site);
+        let (triangle, sides) = self.triangle_at(mesh, site);
         *is_vertex = false;
         found.clear();
         found.push(triangle);

@@ -174,9 +174,7 @@ impl Obstacles {
     }
 
     fn union(&self) -> Drawing {
-        let [low, high] = self.bounds.unwrap_or(EVERYWHERE);
-        let world = vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)];
-        let mut drawing = Drawing::new(&[world]);
+        let mut drawing = Drawing::within(self.bounds.unwrap_or(EVERYWHERE));
         for (index, polygon) in self.polygons.iter().enumerate() {
             drawing.add(&polygon.outlines, index, false);
             polygon.holes.chunks(1).for_each(|hole| drawing.add(hole, index, true));
@@ -216,11 +214,11 @@ impl Obstacles {
     }
 }
 
-/// The space round one polygon that is grown by `radius`, and the rings that bound it.
+/// The rings that bound one polygon when it is grown by `radius`.
 pub(super) fn lone_polygon(
     outline: impl IntoIterator<Item: Into<Point>>,
     radius: f64,
-) -> Result<(Mesh, Vec<Vec<Point>>)> {
+) -> Result<Vec<Vec<Point>>> {
     // So far out that no grown polygon meets them.
     let bounds =
         Some([Point::new(-8.0 * LIMIT, -8.0 * LIMIT), Point::new(8.0 * LIMIT, 8.0 * LIMIT)]);
@@ -229,7 +227,7 @@ pub(super) fn lone_polygon(
     let (mesh, _) = alone.mesh(Progress::unwatched())?;
     let mut rings = mesh.outlines();
     rings.retain(|ring| ring[0].x.abs() < 4.0 * LIMIT);
-    Ok((mesh, rings))
+    Ok(rings)
 }
 
 /// Whether `point` is in the closed rectangle. NaN is not.

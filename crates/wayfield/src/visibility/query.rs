@@ -144,6 +144,7 @@ impl VisibilityGraph {
         scratch: &mut Scratch,
         mut choose: impl FnMut(&mut Scratch) -> Option<T>,
     ) -> Option<T> {
+        let start = (from_start && self.overlay.is_some()).then(|| scratch.start.clone());
         let mut try_among = |space: &Space, from_start: bool| {
             let Scratch { start, goal, other, nearest, .. } = &mut *scratch;
             let has_start = from_start && space.place(Site::new(start.site.at), other);
@@ -155,7 +156,8 @@ impl VisibilityGraph {
         };
         try_among(&self.fixed.space, from_start).or_else(|| {
             let overlay = self.overlay.as_deref()?;
-            (overlay.polygons_at(target).find_map(|polygon| try_among(&polygon.alone, false)))
+            let mut nearby = overlay.spaces_near(target, start.as_ref());
+            (nearby.find_map(|space| try_among(&space, from_start)))
                 .or_else(|| try_among(overlay.merged()?, from_start))
         })
     }
@@ -205,10 +207,17 @@ impl VisibilityGraph {
         let Scratch { start, goal, corners, search, .. } = scratch;
         let turns = corners.iter().map(|&corner| overlay.corner(corner).site);
         let sites = [start.site].into_iter().chain(turns).chain([goal.site]);
-        if overlay.lets_through(sites, &mut search.around) {
+        if overlay.lets_through(sites.clone(), &mut search.around) {
             return Some(length);
         }
-        search.route(overlay, self.index.as_deref(), [start, goal], corners)
+        // A search strays until it has passed the obstacles, so it starts at the end nearer to them.
+        let is_reversed = self.index.is_some() && overlay.is_cut_late(sites);
+        let ends = if is_reversed { [&*goal, start] } else { [&*start, goal] };
+        let length = search.route(overlay, self.index.as_deref(), ends, corners);
+        if is_reversed {
+            corners.reverse();
+        }
+        length
     }
 
     /// `None` if there is no cache, or if it leaves a doubt.

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 pub(super) struct Space {
     pub mesh: Mesh,
-    tiles: Tiles,
+    pub tiles: Tiles,
     /// Made for the first question about a nearest point.
     walls: OnceLock<Walls>,
 }
@@ -48,7 +48,7 @@ impl Space {
     }
 
     /// A point where obstacles touch can be in several regions.
-    fn regions(&self, place: &Place) -> impl Iterator<Item = u32> {
+    pub fn regions(&self, place: &Place) -> impl Iterator<Item = u32> {
         let region = |&triangle: &u32| self.mesh.regions[triangle as usize];
         let runs = place.triangles.chunk_by(move |a, b| region(a) == region(b));
         runs.map(move |run| region(&run[0]))

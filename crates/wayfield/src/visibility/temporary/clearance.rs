@@ -55,6 +55,14 @@ impl Overlay {
         !self.polygons_along(line).all(|p| only_touches(self.crossings(), p, line, |_| true))
     }
 
+    /// Whether the legs of a route that cross a wall come, on average, in its second half.
+    pub fn is_cut_late(&self, sites: impl Iterator<Item = Site> + Clone) -> bool {
+        let legs = sites.clone().zip(sites.skip(1));
+        let last = legs.clone().count() as i64 - 1;
+        let cut = (0..).zip(legs).filter(|(_, (from, to))| self.cuts([from, to]));
+        cut.map(|(leg, _)| 2 * leg - last).sum::<i64>() > 0
+    }
+
     pub(super) fn gather(&self, site: &Site, around: &mut Surroundings) -> bool {
         around.gather(&self.fixed.space, self.polygons_at(site.at), site)
     }

@@ -48,6 +48,14 @@ impl CornerLabels {
     }
 }
 
+/// A route turns only at a corner that it grazes, so the others would be labels for nothing.
+fn keep_grazed(mesh: &Mesh, eye: &Place, seen: &[u32], grazed: &mut Vec<u32>) {
+    let grazes =
+        |&&corner: &&u32| side_passed(mesh, &eye.site, &mesh.corners[corner as usize]).is_some();
+    grazed.clear();
+    grazed.extend(seen.iter().filter(grazes));
+}
+
 #[derive(Default)]
 pub(super) struct Estimates {
     /// For each hub, the way to the goal. Infinite but for those in `hubs`.
@@ -55,6 +63,7 @@ pub(super) struct Estimates {
     hubs: Vec<u32>,
     eye: Place,
     view: View,
+    grazed: Vec<u32>,
     ways: HubScratch,
 }
 
@@ -69,13 +78,23 @@ impl Estimates {
         }
     }
 
+    /// Reads a little of a corner's labels if it has any, to have them in the cache for later.
+    #[inline]
+    pub fn touch(index: &Index, corner: u32) -> u32 {
+        let slots = index.corner_labels.0.get();
+        let labels = slots.and_then(|slots| slots.get(corner as usize)?.get());
+        labels.map_or(0, |labels| labels.0.iter().step_by(8).fold(0, |sum, label| sum ^ label.0))
+    }
+
     /// For a corner that does not see the goal.
     pub fn length_from(&mut self, overlay: &Overlay, index: &Index, corner: u32) -> f64 {
-        let (mesh, Self { from_hub, eye, view, ways, .. }) = (&overlay.fixed.space.mesh, self);
+        let (mesh, Self { from_hub, eye, view, grazed, ways, .. }) =
+            (&overlay.fixed.space.mesh, self);
         let labels = match overlay.temporary(corner) {
             Some(temporary) => temporary.labels.get_or_init(|| {
                 let seen = view.look(mesh, &temporary.place, None, |_| true).unwrap_or_default();
-                Labels::new(index.hubs.ways_from(temporary.place.site.at, seen, ways))
+                keep_grazed(mesh, &temporary.place, seen, grazed);
+                Labels::new(index.hubs.ways_from(temporary.place.site.at, grazed, ways))
             }),
             None => index.corner_labels.of(mesh, corner).get_or_init(|| {
                 place_at_corner(mesh, corner, eye);
@@ -84,7 +103,8 @@ impl Estimates {
                 let is_new =
                     |cone: Cone| side(cone.right).is_none_or(|s| side(cone.left) != Some(s));
                 let seen = view.look(mesh, eye, None, is_new).unwrap_or_default();
-                let others = index.hubs.ways_from(eye.site.at, seen, ways);
+                keep_grazed(mesh, eye, seen, grazed);
+                let others = index.hubs.ways_from(eye.site.at, grazed, ways);
                 Labels::new(index.hubs.labels_of(corner).chain(others))
             }),
         };

@@ -6,6 +6,7 @@
 
 mod clearance;
 mod estimate;
+mod nearby;
 mod overlay;
 mod polygon;
 mod search;

@@ -3,6 +3,7 @@
 //!
 //! Their corners are numbered after the fixed ones, and have two bends each as those do.
 
+use super::nearby::space_left;
 use super::polygon::{Polygon, TemporaryCorner};
 use super::surroundings::Surroundings;
 use crate::geometry::Point;
@@ -10,7 +11,6 @@ use crate::visibility::NONE;
 use crate::visibility::exact::Site;
 use crate::visibility::graph::Fixed;
 use crate::visibility::mesh::{Corner, Mesh};
-use crate::visibility::progress::Progress;
 use crate::visibility::space::Space;
 use crate::visibility::tangents::{Edge, side_passed};
 use crate::visibility::view::{Cone, Place, View};
@@ -19,12 +19,12 @@ use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 use std::sync::{Arc, OnceLock};
 
 /// A polygon's bounds, and its number.
-type Bounds = GeomWithData<Rectangle<[f64; 2]>, usize>;
+pub(super) type Bounds = GeomWithData<Rectangle<[f64; 2]>, usize>;
 
 pub(in crate::visibility) struct Overlay {
     pub(super) fixed: Arc<Fixed>,
-    polygons: Vec<Arc<Polygon>>,
-    bounds: RTree<Bounds>,
+    pub(super) polygons: Vec<Arc<Polygon>>,
+    pub(super) bounds: RTree<Bounds>,
     corners: Vec<Arc<TemporaryCorner>>,
     /// For each fixed bend, its edges to temporary ones.
     from_fixed: Groups<Edge>,
@@ -83,7 +83,7 @@ impl Overlay {
     }
 
     /// The polygons whose bounds hold `point`.
-    pub fn polygons_at(&self, point: Point) -> impl Iterator<Item = &Polygon> {
+    pub(super) fn polygons_at(&self, point: Point) -> impl Iterator<Item = &Polygon> {
         self.polygons_near(NearLine([point; 2]))
     }
 
@@ -164,13 +164,7 @@ impl Overlay {
 
     /// The space that all obstacles leave, triangulated anew. `None` if it is past the limits.
     pub fn merged(&self) -> Option<&Space> {
-        let build = || {
-            let mut drawing = self.fixed.drawing.clone();
-            for polygon in &self.polygons {
-                drawing.add(&polygon.rings, drawing.polygon_count(), false);
-            }
-            Mesh::new(&drawing, Progress::unwatched()).ok().map(Space::new)
-        };
+        let build = || space_left(self.fixed.drawing.clone(), self.polygons.iter().map(|p| &**p));
         self.merged.get_or_init(build).as_ref()
     }
 
@@ -190,21 +184,24 @@ impl Overlay {
 }
 
 /// Selects the rectangles that a line meets, or misses by no more than rounding.
-struct NearLine([Point; 2]);
+pub(super) struct NearLine(pub [Point; 2]);
 
 impl SelectionFunction<Bounds> for NearLine {
     #[inline]
     fn should_unpack_parent(&self, bounds: &AABB<[f64; 2]>) -> bool {
         let ([a, b], [left, top], [right, bottom]) = (self.0, bounds.lower(), bounds.upper());
+        let is_apart =
+            |a: f64, b: f64, low: f64, high: f64| (a < low) & (b < low) | (a > high) & (b > high);
+        if is_apart(a.x, b.x, left, right) | is_apart(a.y, b.y, top, bottom) {
+            return false;
+        }
         let size = [a.x, a.y, b.x, b.y, left, top, right, bottom].map(f64::abs).iter().sum::<f64>();
         let slack = 16.0 * f64::EPSILON * size;
         // All are doubled: the half sizes of the line and the box, and the way between their middles.
         let (dx, dy) = (b.x - a.x, b.y - a.y);
         let (width, height) = (right - left + slack, bottom - top + slack);
         let (x, y) = (a.x + b.x - left - right, a.y + b.y - top - bottom);
-        (x.abs() <= width + dx.abs())
-            & (y.abs() <= height + dy.abs())
-            & ((x * dy - y * dx).abs() <= width * dy.abs() + height * dx.abs())
+        (x * dy - y * dx).abs() <= width * dy.abs() + height * dx.abs()
     }
 
     #[inline]

@@ -8,7 +8,6 @@ use crate::visibility::graph::Fixed;
 use crate::visibility::locate::extent;
 use crate::visibility::mesh::Corner;
 use crate::visibility::obstacles::{EVERYWHERE, is_within, lone_polygon};
-use crate::visibility::space::Space;
 use crate::visibility::tangents::{Edge, side_passed, site};
 use crate::visibility::view::{Place, View};
 use std::sync::{Arc, OnceLock};
@@ -17,8 +16,6 @@ pub(in crate::visibility) struct Polygon {
     /// They have the obstacle on their right.
     pub rings: Vec<Vec<Point>>,
     pub bounds: [Point; 2],
-    /// The plane round it, as if it stood alone.
-    pub alone: Space,
     /// The fixed corners that lie on its outline.
     pub(super) contacts: Vec<Site>,
     /// Its convex corners that no fixed obstacle covers.
@@ -36,10 +33,9 @@ pub(super) struct TemporaryCorner {
 
 impl Polygon {
     pub fn new(fixed: &Fixed, outline: impl IntoIterator<Item: Into<Point>>) -> Result<Self> {
-        let (alone, rings) = lone_polygon(outline, fixed.source.radius)?;
+        let rings = lone_polygon(outline, fixed.source.radius)?;
         let bounds = extent(rings.iter().flatten().copied()).unwrap_or_default();
-        let mut this =
-            Self { rings, bounds, alone: Space::new(alone), contacts: vec![], corners: vec![] };
+        let mut this = Self { rings, bounds, contacts: vec![], corners: vec![] };
         let (mesh, view) = (&fixed.space.mesh, &mut View::default());
         let first = mesh.corners.partition_point(|corner| corner.site.at.y < bounds[0].y);
         let sites = mesh.corners[first..].iter().map(|corner| corner.site);
@@ -83,7 +79,8 @@ impl Polygon {
             let edges: usize = corner.edges.iter().map(|edges| size_of_val(&edges[..])).sum();
             size_of::<TemporaryCorner>() + edges + corner.labels.get().map_or(0, Labels::bytes)
         };
-        self.alone.bytes() + self.corners.iter().map(corner).sum::<usize>()
+        self.rings.iter().map(|ring| size_of_val(&ring[..])).sum::<usize>()
+            + self.corners.iter().map(corner).sum::<usize>()
     }
 }
 

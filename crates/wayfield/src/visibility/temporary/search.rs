@@ -8,12 +8,12 @@ use super::surroundings::{LEFT, RIGHT, Surroundings};
 use crate::visibility::NONE;
 use crate::visibility::frontier::shorter;
 use crate::visibility::index::Index;
-use crate::visibility::tangents::Edge;
+use crate::visibility::tangents::{Edge, side_passed};
 use crate::visibility::view::{Place, View};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// After this many edges a search looks from the goal for as many, in case that is walled in.
+/// After this many edges a search looks a little from the goal, in case that is walled in.
 /// Otherwise it would take the whole map to tell.
 const PATIENCE: usize = 1024;
 /// Stands for the goal in place of a bend.
@@ -66,9 +66,13 @@ pub(in crate::visibility) struct Search {
     arrivals: Vec<Arrival>,
     /// The bits of a key, which order as the key does, and an arrival.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
-    /// The temporary corners that an end of the trip sees, and its edges to corners of both kinds.
+    /// The temporary corners that an end of the trip sees, and the edges from the start.
     in_sight: Vec<u32>,
     joins: Vec<Edge>,
+    /// The arrivals that one expansion is about to queue.
+    batch: Vec<Arrival>,
+    /// Looks from the goal, while this search waits.
+    backward: Option<Box<Search>>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,10 +94,13 @@ impl Search {
         corners: &mut Vec<u32>,
     ) -> Option<f64> {
         let query = Query { overlay, index, start, goal };
+        self.begin(query);
         let mut outcome = self.run(query, PATIENCE);
         if let Outcome::OutOfPatience = outcome {
-            let backward = Query { index: None, start: goal, goal: start, ..query };
-            outcome = match self.run(backward, PATIENCE) {
+            let reversed = Query { index: None, start: goal, goal: start, ..query };
+            let backward = self.backward.get_or_insert_default();
+            backward.begin(reversed);
+            outcome = match backward.run(reversed, PATIENCE / 4) {
                 Outcome::NoRoute => Outcome::NoRoute,
                 _ => self.run(query, usize::MAX),
             };
@@ -107,7 +114,6 @@ impl Search {
     }
 
     fn run(&mut self, query: Query, mut patience: usize) -> Outcome {
-        self.begin(query);
         while let Some(Reverse((_, number))) = self.queue.pop() {
             let arrival = self.arrivals[number as usize];
             if arrival.bend != GOAL && !self.is_news(&arrival) {
@@ -141,13 +147,12 @@ impl Search {
         let seen = overlay.look(goal, &mut self.view, &mut self.in_sight);
         index.inspect(|index| self.estimates.aim(mesh, &index.hubs, goal, seen));
         for &corner in seen.iter().chain(&self.in_sight) {
-            self.visits[corner as usize].estimate = query.straight_to_goal(corner);
+            let visit = &mut self.visits[corner as usize];
+            visit.estimate = query.straight_to_goal(corner);
+            if let Some(side) = side_passed(mesh, &goal.site, overlay.corner(corner)) {
+                visit.to_goal[side as usize ^ 1] = visit.estimate;
+            }
             self.seen.push(corner);
-        }
-        tangents.join(mesh, &goal.site, seen, &mut joins);
-        joins.extend(self.in_sight.iter().filter_map(|&c| overlay.edge_to(&goal.site, c)));
-        for edge in &joins {
-            self.visits[edge.to as usize / 2].to_goal[(edge.to as usize ^ 1) % 2] = edge.length;
         }
 
         let seen = overlay.look(start, &mut self.view, &mut self.in_sight);
@@ -198,13 +203,25 @@ impl Search {
                 || self.visits[corner].to_goal[side].is_finite();
             let arrival = Arrival { bend, parent, onward, length: so_far + length };
             if goes_on && self.is_news(&arrival) {
-                if self.visits[corner].estimate.is_nan() {
-                    self.visits[corner].estimate = self.estimate(query, bend / 2);
-                    self.seen.push(bend / 2);
-                }
-                self.push(arrival, self.visits[corner].estimate);
+                self.batch.push(arrival);
             }
         }
+        let mut batch = std::mem::take(&mut self.batch);
+        if let Some(index) = query.index {
+            // Touching all the labels first lets their cache misses overlap.
+            let corners = batch.iter().map(|arrival| arrival.bend / 2);
+            let new = corners.filter(|&corner| self.visits[corner as usize].estimate.is_nan());
+            std::hint::black_box(new.fold(0, |sum, corner| sum ^ Estimates::touch(index, corner)));
+        }
+        for arrival in batch.drain(..) {
+            let corner = arrival.bend as usize / 2;
+            if self.visits[corner].estimate.is_nan() {
+                self.visits[corner].estimate = self.estimate(query, corner as u32);
+                self.seen.push(corner as u32);
+            }
+            self.push(arrival, self.visits[corner].estimate);
+        }
+        self.batch = batch;
     }
 
     fn estimate(&mut self, query: Query, corner: u32) -> f64 {
