@@ -87,7 +87,9 @@ impl Site {
     pub fn goal_item(&self, slot: Slot) -> Option<Item<Slot>> {
         let goals = &self.seeds.as_ref()?.goals;
         let worth = -units::stored_to_cells(goals.first()?.cost);
-        Some(Item { key: slot, anchor: self.pos.cell(0), bounds: self.pos.rect(), worth })
+        let areas = goals.iter().filter_map(|seed| seed.area.intersection(self.pos.rect()));
+        let bounds = areas.reduce(crate::geometry::Rect::union)?;
+        Some(Item { key: slot, anchor: self.pos.cell(0), bounds, worth })
     }
 
     pub fn heap_bytes(&self) -> usize {
