@@ -5,13 +5,15 @@ use super::ground::{direction, moved};
 use super::member::{Gait, Pause};
 use super::turn::Turn;
 use crate::cost::Passage;
-use crate::crowd::{Order, Status};
+use crate::crowd::{AgentView, Order, Status};
 use crate::error::Result;
 use crate::field::{Field, Step};
-use crate::geometry::{Cell, Point};
+use crate::geometry::{Cell, Point, Rect};
 
 /// How far ahead of its rim an attacker notices an obstacle, in cells.
 const FORESIGHT: f64 = 3.0;
+/// In cells from a member.
+const LONGEST_SCAN: f64 = 8.0;
 /// A goal further than this many cells is gone to in stages, since a field on demand covers no more.
 const LONGEST_TRIP: f64 = 2000.0;
 /// A stage is about this many cells long. It ends on a lattice, so that neighbours share its field.
@@ -32,8 +34,8 @@ pub(super) enum Detour {
 impl Detour {
     #[inline]
     pub fn review(turn: &Turn, field: &Field) -> Self {
-        let step = field.step(turn.cell);
-        let is_outside = matches!(step, Step::Outside(Some(_)) | Step::NoRouteInCoverage);
+        let is_outside = field.leads_in_from(turn.cell)
+            || matches!(field.step(turn.cell), Step::NoRouteInCoverage);
         let Some(agent) = is_outside.then(|| turn.agent().ok()).flatten() else {
             return Self::None;
         };
@@ -44,11 +46,15 @@ impl Detour {
                 _ => Self::GoesOn,
             };
         }
+        if turn.member.pause != Pause::None || may_walk_on(turn, agent) {
+            return Self::None;
+        }
+        let step = field.step(turn.cell);
         let aim = step.toward().map(|goal| turn.world.ground().center_of(goal));
         let is_hindered =
             || agent.status() == Status::Stuck || aim.is_none_or(|aim| is_barred(turn, aim));
         let goal = || step.toward().or_else(|| goal_from_outside(field, turn.cell));
-        let goal = (turn.member.pause == Pause::None && is_hindered()).then(goal).flatten();
+        let goal = is_hindered().then(goal).flatten();
         goal.map_or(Self::None, Self::BeginsToward)
     }
 
@@ -69,6 +75,33 @@ impl Detour {
             }
         }
         Ok(Gait::Detour)
+    }
+}
+
+/// Whether a member that is under way needs no closer look, which would take a search for its goal.
+/// It checks on every other turn that nothing is beside it or just ahead.
+#[inline]
+fn may_walk_on(turn: &Turn, agent: AgentView) -> bool {
+    let is_off_turn =
+        (turn.world.tick / turn.world.period) % 2 != turn.member.id.index() as u32 % 2;
+    agent.status() == Status::Moving
+        && (is_off_turn || {
+            let (ground, from) = (turn.world.ground(), turn.body.center);
+            let ahead = ground.cell_of(moved(from, agent.facing(), turn.body.radius + FORESIGHT));
+            let way = Rect::spanning(turn.cell, ahead).extended(1, ground.size);
+            ground.grid.is_bare(way, |kind| ground.profile.multiplier(kind).is_some())
+        })
+}
+
+/// Whether a member is outside the field with no structure near enough to strike.
+#[inline]
+pub(super) fn has_nothing_to_break(turn: &Turn, field: &Field) -> bool {
+    let far = turn.body.radius + turn.world.reach + 1.0;
+    // A longer line is quicker to walk than the square round it is to scan.
+    far <= LONGEST_SCAN && field.leads_in_from(turn.cell) && {
+        let (ground, center) = (turn.world.ground(), turn.body.center);
+        let [low, high] = [-far, far].map(|by| ground.cell_of(moved(center, [1.0, 1.0], by)));
+        ground.grid.is_bare(Rect::spanning(low, high).extended(0, ground.size - 1), |_| true)
     }
 }
 

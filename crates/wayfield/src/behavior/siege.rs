@@ -1,7 +1,7 @@
 //! Siege: follow the field, stop at the structure in the way, and go on when it falls.
 
 use super::Event;
-use super::detour::Detour;
+use super::detour::{Detour, has_nothing_to_break};
 use super::ground::{Length, direction, moved};
 use super::member::{Gait, Pause};
 use super::turn::Turn;
@@ -157,6 +157,9 @@ fn gap(turn: &Turn, structure: StructureId) -> f64 {
 fn ahead(turn: &Turn) -> Option<(StructureId, bool)> {
     let Gait::Follow(field) = turn.member.gait else { return None };
     let (field, ground) = (turn.world.crowd.field(field)?, turn.world.ground());
+    if has_nothing_to_break(turn, field) {
+        return None;
+    }
     let mut cell = turn.cell;
     for steps in 0..turn.world.reach as u32 + 2 {
         cell = match field.step(cell) {

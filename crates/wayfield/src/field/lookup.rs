@@ -23,6 +23,16 @@ impl Field {
         }
     }
 
+    /// Whether [`Field::step`] would name a goal to head for from outside the covered area. This takes
+    /// no search for that goal.
+    #[inline]
+    pub(crate) fn leads_in_from(&self, cell: Cell) -> bool {
+        let solution = &*self.published;
+        solution.basis.goal_tiles.len() > 0
+            && solution.covered_place(cell).is_none()
+            && solution.on_map(cell.into()).is_some()
+    }
+
     /// The cost of the best route from `cell`, less its goal's worth, in cells of walking.
     /// `None` if there is none; [`Field::step`] says why.
     #[inline]
@@ -93,11 +103,16 @@ impl Solution {
         area.intersection(self.basis.bounds.unwrap_or_else(check::world))
     }
 
+    #[inline]
+    fn covered_place(&self, cell: Cell) -> Option<(usize, usize)> {
+        self.locate(cell).filter(|&(slot, index)| has_bit(&self.sites[slot].covered, index))
+    }
+
     #[inline(never)]
     pub(super) fn other_step(&self, cell: Cell) -> Step {
-        let place =
-            self.locate(cell).filter(|&(slot, index)| has_bit(&self.sites[slot].covered, index));
-        let Some((slot, index)) = place else { return self.uncovered_step(cell) };
+        let Some((slot, index)) = self.covered_place(cell) else {
+            return self.uncovered_step(cell);
+        };
         let (site, cost) = (&self.sites[slot], self.states[slot].costs().at(index));
         if cost != NEVER {
             let arrival = match self.starts.get(slot) {

@@ -9,6 +9,7 @@ mod links;
 mod palette;
 mod penalties;
 mod save;
+mod scan;
 mod seen;
 mod streamer;
 mod structure;
