@@ -354,8 +354,9 @@ impl Sandbox {
             map::take_pointer(&response, &mut this.camera, &mut this.tools, &mut this.game)
         });
         if !ui.input(|input| input.pointer.any_down()) {
-            self.attempt(|this| this.game.settle());
+            self.game.end_gesture();
         }
+        self.attempt(|this| this.game.survey());
         if !self.attempt(|this| this.advance(ui.ctx(), has_keys)) {
             self.bar.is_paused = true;
         }

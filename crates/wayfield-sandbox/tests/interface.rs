@@ -159,7 +159,14 @@ fn ships_get_new_routes_round_a_painted_wall() {
         user.0.state().scene().strokes().into_iter().flat_map(legs).collect()
     };
     assert!(crossings(&user).iter().any(|&y| y < 100.0));
-    user.drag((120, 0), (120, 100));
+    // The button stays down, so the stroke has not ended.
+    let ([pos, to], button) =
+        ([(120, 0), (120, 100)].map(|c| user.place(c)), PointerButton::Primary);
+    let press = Event::PointerButton { pos, button, pressed: true, modifiers: Modifiers::NONE };
+    for event in [Event::PointerMoved(pos), press, Event::PointerMoved(to)] {
+        user.0.event(event);
+    }
+    user.0.run_steps(2);
     let after = crossings(&user);
     assert!(after.len() > 10 && after.iter().all(|&y| y > 101.0), "{after:?}");
 }

@@ -31,7 +31,7 @@ pub trait Scene {
     }
 
     /// Takes up the caller's edits of the grid, in a scene whose routes are not planned on it.
-    /// It is too slow for every tick.
+    /// Call it only after an edit, since it reads the whole grid.
     ///
     /// # Errors
     /// If the library refuses something that the scene asks.

@@ -2,8 +2,13 @@
 //!
 //! Every ship sails to one of a few harbours, and keeps its beam clear of the shore. Ships are
 //! agents of a crowd, so they give way to each other, and the islands are walls on its grid.
+//! Ice floes form in their way and melt again. They are temporary obstacles of the graph, as are the
+//! walls that a user paints.
+
+mod chart;
 
 use crate::{Errand, Recipe, Scene, Settings, Stage, State, Stroke, Tally, drawing};
+use chart::Chart;
 use fastrand::Rng;
 use wayfield::crowd::{Agent, AgentId, AgentView, Event, Order, Status};
 use wayfield::visibility::{Obstacles, Route, Trip, VisibilityGraph};
@@ -29,11 +34,17 @@ const RADIUS: f64 = 1.0;
 const CLEARANCE: f64 = 2.0;
 const SLOWEST: f64 = 0.7;
 const FASTEST: f64 = 1.1;
+/// In ticks: how often a floe forms, and how long it lasts.
+const FREEZE_EVERY: u32 = 8;
+const FLOE_LIFE: u32 = 80;
+/// No floe forms within this many cells of a ship or a harbour.
+const OPEN_WATER: u32 = 5;
 /// More lines than this would hide the sea.
 const ROUTES_DRAWN: usize = 80;
 
 const SEA: Color = Color::hex(0x16324f);
 const LAND: Color = Color::hex(0xb9b08f);
+const ICE: Color = Color::hex(0xdff1f7);
 const FLAGS: [u32; HARBOURS] = [0xff7a45, 0x7ee08a, 0xffd84d, 0xf28bd0, 0x6fd3ff];
 
 struct Voyage {
@@ -41,7 +52,9 @@ struct Voyage {
     shores: Vec<Vec<Point>>,
     harbours: Vec<Point>,
     stage: Stage,
-    graph: VisibilityGraph,
+    chart: Chart,
+    /// Each with the tick at which it formed.
+    floes: Vec<(Rect, u32)>,
     /// By the ships' numbers on the stage.
     routes: Vec<Route>,
     rng: Rng,
@@ -87,8 +100,9 @@ impl Voyage {
             if is_land(&shores, cell.center()) { Terrain::WALL } else { Terrain::GROUND }
         };
         grid.set_terrain_with(Rect::new((0, 0), WIDTH, HEIGHT), terrain)?;
-        let stage = Stage::new(grid, crowd);
-        let mut voyage = Self { shores, harbours, stage, graph, routes: Vec::new(), rng };
+        let (chart, stage) = (Chart::new(graph, &grid), Stage::new(grid, crowd));
+        let mut voyage =
+            Self { shores, harbours, stage, chart, floes: vec![], routes: vec![], rng };
         for (trip, route) in trips.iter().zip(routes) {
             voyage.launch(trip.start(), route.unwrap_or_default())?;
         }
@@ -117,8 +131,41 @@ impl Voyage {
     fn route_home(&self, ship: usize, from: Point) -> Route {
         let harbour = self.harbours[ship % HARBOURS];
         let is_home = |end: &Point| end.distance(harbour) <= CLEARANCE;
-        let route = self.graph.route(Trip::new(from, harbour).free_start().closest()).ok();
+        let route = self.chart.graph.route(Trip::new(from, harbour).free_start().closest()).ok();
         route.filter(|route| route.points().last().is_some_and(is_home)).unwrap_or_default()
+    }
+
+    /// Where a ship is, and the waypoints that it has yet to pass.
+    fn way_ahead(&self, ship: AgentView) -> Option<Vec<Point>> {
+        let route = &self.routes[self.stage.number(ship.id())?];
+        Some([&[ship.position()], route.points().get(ship.waypoint()?..)?].concat())
+    }
+
+    /// Melts the old floes, and freezes open water on the way of some ship.
+    fn change_ice(&mut self) -> Result<()> {
+        let now = self.stage.ticks;
+        for (floe, _) in self.floes.extract_if(.., |(_, formed)| now - *formed >= FLOE_LIFE) {
+            self.stage.grid.set_terrain(floe, Terrain::GROUND)?;
+        }
+        let ships: Vec<_> = self.stage.crowd.agents().collect();
+        let occupied = ships.iter().map(|ship| ship.position()).chain(self.harbours.clone());
+        let is_open = |floe: &Rect| {
+            let is_sea = |cell| self.stage.grid.terrain(cell) == Some(Terrain::GROUND);
+            let margin = floe.grown(OPEN_WATER);
+            margin.cells().all(is_sea) && !occupied.clone().any(|at| margin.contains(at.cell()))
+        };
+        let (width, height) = (self.rng.u32(4..=8), self.rng.u32(4..=8));
+        let skipped = self.rng.usize(..=ships.len() / 2);
+        let ways = ships.iter().skip(skipped).filter_map(|&ship| self.way_ahead(ship));
+        let middles =
+            ways.flat_map(|way| (1..way.len()).map(move |i| between(way[i - 1], way[i], 0.5)));
+        let floe =
+            middles.map(|at| Rect::new(at.cell().offset(-2, -2), width, height)).find(is_open);
+        if let Some(floe) = floe {
+            self.stage.grid.set_terrain(floe, Terrain::WALL)?;
+            self.floes.push((floe, now));
+        }
+        self.survey()
     }
 }
 
@@ -146,17 +193,20 @@ impl Scene for Voyage {
             })?;
         }
         stage.ticks += 1;
-        Ok(())
+        if stage.ticks.is_multiple_of(FREEZE_EVERY) { self.change_ice() } else { Ok(()) }
     }
 
     fn survey(&mut self) -> Result<()> {
-        let sea = Rect::new((0, 0), WIDTH, HEIGHT);
-        let mut obstacles = Obstacles::from_grid(&self.stage.grid, &Profile::default(), sea, 0.75)?;
-        obstacles.set_radius(RADIUS + 0.25)?;
-        self.graph = VisibilityGraph::new(&obstacles)?;
+        let has_opened = self.chart.update(&self.stage.grid)?;
+        let needs_route = |ship: &AgentView| {
+            let is_free = |way: Vec<Point>| self.chart.graph.is_still_free(&way);
+            ship.status() != Status::Arrived
+                && (has_opened || !self.way_ahead(*ship).is_some_and(is_free))
+        };
         let ship =
             |agent: AgentView| Some((agent.id(), self.stage.number(agent.id())?, agent.position()));
-        let ships: Vec<_> = self.stage.crowd.agents().filter_map(ship).collect();
+        let ships: Vec<_> =
+            self.stage.crowd.agents().filter(needs_route).filter_map(ship).collect();
         ships
             .into_iter()
             .try_for_each(|(id, ship, at)| self.send(id, ship, self.route_home(ship, at)))
@@ -191,12 +241,17 @@ impl Scene for Voyage {
     }
 
     fn graph(&self) -> Option<&VisibilityGraph> {
-        Some(&self.graph)
+        Some(&self.chart.graph)
     }
 
     fn cell_color(&self, cell: Cell) -> Color {
         drawing::cell_color(&self.stage.grid, cell, |terrain| {
-            if terrain == Terrain::WALL { LAND } else { SEA }
+            let is_ice = || self.floes.iter().any(|(floe, _)| floe.contains(cell));
+            match terrain {
+                Terrain::WALL if is_ice() => ICE,
+                Terrain::WALL => LAND,
+                _ => SEA,
+            }
         })
     }
 
@@ -211,10 +266,7 @@ impl Scene for Voyage {
     fn strokes(&self) -> Vec<Stroke> {
         let ahead = |ship: AgentView| {
             let number = self.stage.number(ship.id())?;
-            let points =
-                [&[ship.position()], self.routes[number].points().get(ship.waypoint()?..)?]
-                    .concat();
-            Some(Stroke { points, color: SEA.mixed(flag(number), 0.4) })
+            Some(Stroke { points: self.way_ahead(ship)?, color: SEA.mixed(flag(number), 0.4) })
         };
         self.stage.crowd.agents().take(ROUTES_DRAWN).filter_map(ahead).collect()
     }
@@ -224,7 +276,7 @@ impl Scene for Voyage {
     }
 
     fn legend(&self) -> &'static [(Color, &'static str)] {
-        &[(SEA, "sea"), (LAND, "land")]
+        &[(SEA, "sea"), (LAND, "land"), (ICE, "ice")]
     }
 
     /// With smooth shores, and hulls in place of discs.
@@ -233,6 +285,9 @@ impl Scene for Voyage {
         let mut picture = Picture::new(view.pixels().width(), view.pixels().height(), SEA)?;
         picture.set_smooth(false);
         picture.polygon(view, self.shores.iter().map(Vec::as_slice), LAND);
+        for &(floe, _) in &self.floes {
+            picture.polygon(view, [&chart::outline(floe)[..]], ICE);
+        }
         self.strokes()
             .iter()
             .for_each(|stroke| picture.line(view, &stroke.points, 1.0, stroke.color));
@@ -295,18 +350,44 @@ mod tests {
     use super::*;
 
     #[test]
+    fn routes_keep_clear_of_ice_and_walls_and_cross_land_that_is_dug_away() -> Result<()> {
+        let mut voyage = Voyage::new(&Settings::default())?;
+        let crosses = |voyage: &Voyage, area: Rect| {
+            voyage.strokes().iter().flat_map(|stroke| stroke.points.windows(2)).any(|leg| {
+                (0..256).any(|step| {
+                    area.contains(between(leg[0], leg[1], f64::from(step) / 256.0).cell())
+                })
+            })
+        };
+        (0..5 * FREEZE_EVERY).try_for_each(|_| voyage.tick())?;
+        assert!(voyage.floes.len() >= 3 && voyage.floes.iter().all(|f| !crosses(&voyage, f.0)));
+
+        let wall = Rect::new((120, 0), 1, 100);
+        assert!(crosses(&voyage, wall));
+        for (terrain, is_crossed) in [(Terrain::WALL, false), (Terrain::GROUND, true)] {
+            voyage.stage.grid.set_terrain(wall, terrain)?;
+            voyage.survey()?;
+            assert_eq!(crosses(&voyage, wall), is_crossed);
+        }
+        voyage.stage.grid.set_terrain(Rect::new((0, 0), WIDTH, HEIGHT), Terrain::GROUND)?;
+        voyage.survey()?;
+        assert!(
+            voyage.strokes().len() > 10 && voyage.strokes().iter().all(|s| s.points.len() == 2)
+        );
+        Ok(())
+    }
+
+    #[test]
     fn every_ship_arrives_and_none_runs_aground() -> Result<()> {
         for seed in 0..6 {
             let mut voyage = Voyage::new(&Settings::default().seed(seed))?;
             for _ in 0..2 * RECIPE.usual_ticks {
                 voyage.tick()?;
-                assert!(
-                    voyage
-                        .stage
-                        .crowd
-                        .agents()
-                        .all(|ship| !is_land(&voyage.shores, ship.position()))
-                );
+                let is_afloat = |at: Point| {
+                    !is_land(&voyage.shores, at)
+                        && voyage.floes.iter().all(|f| !f.0.contains(at.cell()))
+                };
+                assert!(voyage.stage.crowd.agents().all(|ship| is_afloat(ship.position())));
             }
             assert!(voyage.is_over() && voyage.tally().arrived == SHIPS, "seed {seed}");
             let mut ends = voyage.agents().iter().zip(voyage.harbours.iter().cycle());

@@ -46,7 +46,7 @@ impl Game {
         outcome
     }
 
-    pub(super) fn end_gesture(&mut self) {
+    pub fn end_gesture(&mut self) {
         self.history.is_open = false;
     }
 

@@ -77,13 +77,12 @@ impl Game {
     pub fn restarted(&self, tuning: Tuning) -> Result<Self> {
         let mut game = Self::start(self.source.clone(), tuning)?;
         game.replay(&self.history)?;
-        game.settle()?;
+        game.survey()?;
         Ok(game)
     }
 
-    /// Ends the gesture under way, and does what is too slow to do during one.
-    pub fn settle(&mut self) -> Result<()> {
-        self.end_gesture();
+    /// Tells the scene of the edits since the last call.
+    pub fn survey(&mut self) -> Result<()> {
         if std::mem::take(&mut self.needs_survey) { self.scene.survey() } else { Ok(()) }
     }
 

@@ -27,8 +27,8 @@ pub struct Loaded {
 impl Source {
     pub fn from_level(name: String, level: &Level, legend: &Legend) -> Result<Self> {
         let (map, bounds) = (level.build(legend)?, level.bounds());
-        let markers = || level.markers().iter();
-        let mut goals: Vec<_> = markers()
+        let markers = level.markers_with(legend);
+        let mut goals: Vec<_> = (markers.iter())
             .filter(|marker| marker.is_goal())
             .filter_map(|marker| {
                 Some(
@@ -38,7 +38,7 @@ impl Source {
             })
             .collect();
         let spawns =
-            markers().filter(|marker| marker.is_spawn()).map(|marker| marker.area()).collect();
+            markers.iter().filter(|marker| marker.is_spawn()).map(|marker| marker.area()).collect();
         let mut about =
             format!("a {} of {} × {} cells", level.format(), bounds.width(), bounds.height());
         if goals.is_empty()
