@@ -222,6 +222,9 @@ typedef uint64_t WfProfile;
 // Finds the shortest line between two points among obstacles.
 typedef uint64_t WfVisibilityGraph;
 
+// Names a temporary obstacle of a graph, until it is removed.
+typedef uint64_t WfObstacleId;
+
 // What is asked of a visibility graph.
 typedef struct WfVisibilityGraphTrip {
   // `sizeof(WfVisibilityGraphTrip)`.
@@ -281,6 +284,10 @@ typedef struct WfCrowdOptions {
   uint32_t field_delay;
   // The units of work that a step gives to each delayed repair; no limit by default.
   uint64_t field_work;
+  // Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.
+  WfBool skips_look_ahead;
+  // Always 0.
+  uint32_t reserved;
 } WfCrowdOptions;
 
 // Names a field of one crowd, for as long as it is there.
@@ -597,6 +604,10 @@ typedef struct WfHit {
 
 // Knows which cells are connected, for one profile.
 typedef uint64_t WfReachability;
+
+// Loads and unloads the chunks of one grid. A structure stands whole while any chunk that it touches
+// is loaded.
+typedef uint64_t WfStreamer;
 
 // Something built, which is paid for once on entering, however thick it is.
 typedef struct WfStructure {
@@ -1144,6 +1155,29 @@ WfStatus wf_visibility_graph_new(WfObstacles obstacles, WfVisibilityGraph *graph
 // Bakes a graph on all cores. It then gives the same lengths much sooner.
 WfStatus wf_visibility_graph_bake(WfVisibilityGraph graph);
 
+// Adds a temporary obstacle, grown by the graph's radius. A bake stays valid. Threads that read
+// meanwhile need a copy from `wf_clone`.
+WfStatus wf_visibility_graph_add_obstacle(WfVisibilityGraph graph,
+                                          const struct WfPoint *points,
+                                          size_t count,
+                                          WfObstacleId *obstacle);
+
+// Gives a temporary obstacle another outline.
+WfStatus wf_visibility_graph_move_obstacle(WfVisibilityGraph graph,
+                                           WfObstacleId obstacle,
+                                           const struct WfPoint *points,
+                                           size_t count);
+
+// Removes a temporary obstacle.
+WfStatus wf_visibility_graph_remove_obstacle(WfVisibilityGraph graph, WfObstacleId obstacle);
+
+// Tells whether the temporary obstacles let an agent walk the waypoints of a route, or what is left
+// of them. The fixed obstacles are not tested again.
+WfStatus wf_visibility_graph_is_still_free(WfVisibilityGraph graph,
+                                           const struct WfPoint *points,
+                                           size_t count,
+                                           WfBool *is_free);
+
 // Lists the waypoints of the shortest line; none if there is no route. This only reads the graph.
 WfStatus wf_visibility_graph_route(WfVisibilityGraph graph,
                                    const struct WfVisibilityGraphTrip *trip,
@@ -1152,7 +1186,7 @@ WfStatus wf_visibility_graph_route(WfVisibilityGraph graph,
                                    size_t capacity,
                                    size_t *count);
 
-// Gives the bytes of a file that holds the graph, with its bake.
+// Gives the bytes of a file that holds the graph, with its bake but no temporary obstacle.
 WfStatus wf_visibility_graph_save(WfVisibilityGraph graph,
                                   uint8_t *bytes,
                                   size_t capacity,
@@ -1514,8 +1548,8 @@ WfStatus wf_free(WfHandle object);
 // How many objects there are, to find leaks.
 size_t wf_object_count(void);
 
-// Makes a complete copy, as for a rollback; that of a grid or a field takes almost no time. Tables,
-// routers, drawings and GPUs cannot be copied.
+// Makes a complete copy, as for a rollback; that of a grid, a field or a visibility graph takes
+// almost no time. Tables, routers, drawings and GPUs cannot be copied.
 WfStatus wf_clone(WfHandle object, WfHandle *clone);
 
 // A fingerprint of a grid, a field, a crowd, a horde, a flanking or a formation, which is the same on every
@@ -1652,6 +1686,36 @@ const char *wf_last_error(void);
 
 // The library's version, such as "0.1.0".
 const char *wf_version(void);
+
+// Makes a streamer. The penalties of these layers leave and return with each chunk.
+WfStatus wf_streamer_new(const uint8_t *layers, size_t count, WfStreamer *streamer);
+
+// Takes an area out of the grid, with a copy of every structure that touches it.
+WfStatus wf_streamer_unload(WfStreamer streamer, WfGrid grid, struct WfRect area, WfChunk *chunk);
+
+// Puts a chunk back, and lists its structures' ids in the order of `wf_chunk_former_ids`. One that was
+// removed while the chunk was out has 0. If the list does not fit, nothing is loaded.
+WfStatus wf_streamer_load(WfStreamer streamer,
+                          WfGrid grid,
+                          WfChunk chunk,
+                          WfStructureId *ids,
+                          size_t capacity,
+                          size_t *count);
+
+// Gives the bytes of a file that holds the streamer, to be kept with that of its grid.
+WfStatus wf_streamer_save(WfStreamer streamer, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Makes a streamer from what `wf_streamer_save` wrote.
+WfStatus wf_streamer_from_saved(const uint8_t *bytes, size_t count, WfStreamer *streamer);
+
+// Lists the ids that a chunk's structures had when it was unloaded.
+WfStatus wf_chunk_former_ids(WfChunk chunk, WfStructureId *ids, size_t capacity, size_t *count);
+
+// Gives the bytes of a file that holds the chunk.
+WfStatus wf_chunk_save(WfChunk chunk, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Makes a chunk from what `wf_chunk_save` wrote.
+WfStatus wf_chunk_from_saved(const uint8_t *bytes, size_t count, WfChunk *chunk);
 
 // Builds a structure on cells that hold none. `id` may be null.
 WfStatus wf_grid_place(WfGrid grid, const struct WfStructure *structure, WfStructureId *id);

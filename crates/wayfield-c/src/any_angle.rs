@@ -3,12 +3,13 @@
 use crate::buffers::{self, Growing, List, Out, sized, slice};
 use crate::grid::WfGrid;
 use crate::handles::{changing, make, objects, reading};
+use crate::ids::Id;
 use crate::profile::WfProfile;
 use crate::route::*;
 use crate::status::{Result, WF_ERROR_ARGUMENT, WfStatus, call, fail};
 use crate::values::{Unless, WfBool, WfPoint, WfRect};
-use wayfield::NoRoute;
-use wayfield::visibility::{Obstacles, Trip, VisibilityGraph};
+use wayfield::visibility::{ObstacleId, Obstacles, Trip, VisibilityGraph};
+use wayfield::{NoRoute, Point};
 
 objects!(Obstacles: "a set of obstacles", VisibilityGraph: "a visibility graph");
 
@@ -16,6 +17,8 @@ objects!(Obstacles: "a set of obstacles", VisibilityGraph: "a visibility graph")
 pub type WfObstacles = u64;
 /// Finds the shortest line between two points among obstacles.
 pub type WfVisibilityGraph = u64;
+/// Names a temporary obstacle of a graph, until it is removed.
+pub type WfObstacleId = u64;
 
 /// The choices for a set of obstacles.
 #[repr(C)]
@@ -149,6 +152,67 @@ pub extern "C" fn wf_visibility_graph_bake(graph: WfVisibilityGraph) -> WfStatus
     call(|| changing(graph, |graph: &mut VisibilityGraph| Ok(graph.bake()?)))
 }
 
+/// Adds a temporary obstacle, grown by the graph's radius. A bake stays valid. Threads that read
+/// meanwhile need a copy from `wf_clone`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_visibility_graph_add_obstacle(
+    graph: WfVisibilityGraph,
+    points: *const WfPoint,
+    count: usize,
+    obstacle: *mut WfObstacleId,
+) -> WfStatus {
+    call(|| {
+        let (outline, id) = (slice("points", points, count)?, Out::required("obstacle", obstacle)?);
+        changing(graph, |graph: &mut VisibilityGraph| {
+            id.set(graph.add_obstacle(outline.iter().copied())?.number())
+        })
+    })
+}
+
+/// Gives a temporary obstacle another outline.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_visibility_graph_move_obstacle(
+    graph: WfVisibilityGraph,
+    obstacle: WfObstacleId,
+    points: *const WfPoint,
+    count: usize,
+) -> WfStatus {
+    call(|| {
+        let (id, outline) = (ObstacleId::numbered(obstacle), slice("points", points, count)?);
+        changing(graph, |graph: &mut VisibilityGraph| {
+            Ok(graph.move_obstacle(id, outline.iter().copied())?)
+        })
+    })
+}
+
+/// Removes a temporary obstacle.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_visibility_graph_remove_obstacle(
+    graph: WfVisibilityGraph,
+    obstacle: WfObstacleId,
+) -> WfStatus {
+    let id = ObstacleId::numbered(obstacle);
+    call(|| changing(graph, |graph: &mut VisibilityGraph| Ok(graph.remove_obstacle(id)?)))
+}
+
+/// Tells whether the temporary obstacles let an agent walk the waypoints of a route, or what is left
+/// of them. The fixed obstacles are not tested again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_visibility_graph_is_still_free(
+    graph: WfVisibilityGraph,
+    points: *const WfPoint,
+    count: usize,
+    is_free: *mut WfBool,
+) -> WfStatus {
+    call(|| {
+        let points: Vec<Point> =
+            slice("points", points, count)?.iter().map(|&p| p.into()).collect();
+        reading(graph, |graph: &VisibilityGraph| {
+            Out::required("is_free", is_free)?.set(graph.is_still_free(&points))
+        })
+    })
+}
+
 /// Lists the waypoints of the shortest line; none if there is no route. This only reads the graph.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_visibility_graph_route(
@@ -184,7 +248,7 @@ pub unsafe extern "C" fn wf_visibility_graph_route(
     })
 }
 
-/// Gives the bytes of a file that holds the graph, with its bake.
+/// Gives the bytes of a file that holds the graph, with its bake but no temporary obstacle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_visibility_graph_save(
     graph: WfVisibilityGraph,

@@ -1,6 +1,7 @@
 //! Ids as numbers that are never 0, so that a struct of zeros names nothing.
 
 use wayfield::crowd::{AgentId, FieldId};
+use wayfield::visibility::ObstacleId;
 use wayfield::{GoalId, LinkId, StructureId};
 
 const ONE_GENERATION: u64 = 1 << 32;
@@ -26,4 +27,4 @@ macro_rules! ids {
     )*};
 }
 
-ids!(AgentId, FieldId, GoalId, LinkId, StructureId);
+ids!(AgentId, FieldId, GoalId, LinkId, ObstacleId, StructureId);

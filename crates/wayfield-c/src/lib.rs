@@ -27,6 +27,7 @@ pub mod profile;
 pub mod route;
 pub mod sight;
 pub mod status;
+pub mod streaming;
 pub mod structures;
 pub mod table;
 pub mod tactics;

@@ -7,7 +7,7 @@ use crate::status::{Result, WF_ERROR_HANDLE, WfStatus, call, fail};
 use wayfield::behavior::{Flanking, Formation, Horde};
 use wayfield::crowd::Crowd;
 use wayfield::visibility::{Obstacles, VisibilityGraph};
-use wayfield::{Chunk, Grid, Profile, Reachability, Route};
+use wayfield::{Chunk, Grid, Profile, Reachability, Route, Streamer};
 
 /// Names an object of any kind. It is never 0, and a freed one is never valid again.
 pub type WfHandle = u64;
@@ -25,8 +25,8 @@ pub extern "C" fn wf_object_count() -> usize {
     handles::count()
 }
 
-/// Makes a complete copy, as for a rollback; that of a grid or a field takes almost no time. Tables,
-/// routers, drawings and GPUs cannot be copied.
+/// Makes a complete copy, as for a rollback; that of a grid, a field or a visibility graph takes
+/// almost no time. Tables, routers, drawings and GPUs cannot be copied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_clone(object: WfHandle, clone: *mut WfHandle) -> WfStatus {
     fn again<T: Object + Clone>(object: WfHandle) -> Result<WfHandle> {
@@ -36,6 +36,7 @@ pub unsafe extern "C" fn wf_clone(object: WfHandle, clone: *mut WfHandle) -> WfS
         Out::required("clone", clone)?.set(match handles::name(object)? {
             Grid::NAME => again::<Grid>(object),
             Chunk::NAME => again::<Chunk>(object),
+            Streamer::NAME => again::<Streamer>(object),
             Profile::NAME => again::<Profile>(object),
             Reachability::NAME => again::<Reachability>(object),
             FieldObject::NAME => reading(object, FieldObject::detached).map(make),

@@ -81,6 +81,30 @@ namespace Wayfield.Tests
             }
         }
 
+        public static void AStreamerKeepsAStraddlingStructureWhole()
+        {
+            using var grid = NavGrid.Unbounded();
+            using var first = new Streamer(new byte[] { 3 });
+            var hall = grid.Place(new Structure { Area = new Area(6, 0, 4, 2) });
+            grid.SetPenalty(3, (1, 1), 5);
+            using var left = first.Unload(grid, new Area(0, 0, 8, 8));
+            That(grid.TryGet(hall, out _) && grid.Penalty(3, (1, 1)) == 0);
+            using var saved = Streamer.FromSaved(first.Save());
+            using var streamer = saved.Clone();
+            using var right = streamer.Unload(grid, new Area(8, 0, 8, 8));
+            That(!grid.TryGet(hall, out _));
+
+            using var chunk = Chunk.FromSaved(left.Save());
+            var ids = new Buffer<StructureId>(0);
+            chunk.FormerIds(ids);
+            Items<StructureId>(ids.Span, hall);
+            streamer.Load(grid, chunk, ids);
+            That(grid.TryGet(ids.Span[0], out _) && grid.Penalty(3, (1, 1)) == 5);
+            grid.Remove(ids.Span[0]);
+            streamer.Load(grid, right, ids);
+            Items<StructureId>(ids.Span, StructureId.None);
+        }
+
         public static void PenaltiesAddUpAndComeOff()
         {
             using var grid = new NavGrid(4, 1);

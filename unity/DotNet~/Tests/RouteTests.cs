@@ -70,6 +70,22 @@ namespace Wayfield.Tests
             That(drawing.Lines()[0].Meaning == Meaning.Edge);
         }
 
+        public static void TemporaryObstaclesComeMoveAndGo()
+        {
+            using var obstacles = new Obstacles();
+            using var graph = new VisibilityGraph(obstacles);
+            var (points, straight) = (new Buffer<Point>(), new Point[] { (0, 0), (7, 0) });
+            var hut = graph.AddObstacle(new Point[] { (3, -4), (4, -4), (4, 9), (3, 9) });
+            using var clone = graph.Clone();
+            That(!graph.IsStillFree(straight));
+            graph.MoveObstacle(hut, new Point[] { (3, 1), (4, 1), (4, 9), (3, 9) });
+            That(graph.IsStillFree(straight));
+            graph.RemoveObstacle(hut);
+            Near(graph.Route((0, 5), (7, 5), points).Cost, 7);
+            Near(clone.Route((0, 0), (7, 0), points).Cost, 11);
+            Refused(Status.StaleId, () => graph.RemoveObstacle(hut));
+        }
+
         public static void ObstaclesAreTracedFromAGrid()
         {
             using var grid = Sketch("..../..#./.#../....");

@@ -11,6 +11,9 @@ namespace Wayfield
     /// <summary>Names a link on a grid, for as long as it is there.</summary>
     public enum LinkId : ulong { None }
 
+    /// <summary>Names a temporary obstacle of one visibility graph, until it is removed.</summary>
+    public enum ObstacleId : ulong { None }
+
     /// <summary>Names a goal of one field, for as long as it is there.</summary>
     public enum GoalId : ulong { None }
 

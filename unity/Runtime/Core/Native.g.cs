@@ -637,13 +637,39 @@ namespace Wayfield.Raw
         public static extern uint wf_visibility_graph_bake(ulong graph);
 
         /// <summary>
+        ///  Adds a temporary obstacle, grown by the graph's radius. A bake stays valid. Threads that read
+        ///  meanwhile need a copy from `wf_clone`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_visibility_graph_add_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_visibility_graph_add_obstacle(ulong graph, WfPoint* points, nuint count, ulong* obstacle);
+
+        /// <summary>
+        ///  Gives a temporary obstacle another outline.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_visibility_graph_move_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_visibility_graph_move_obstacle(ulong graph, ulong obstacle, WfPoint* points, nuint count);
+
+        /// <summary>
+        ///  Removes a temporary obstacle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_visibility_graph_remove_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_visibility_graph_remove_obstacle(ulong graph, ulong obstacle);
+
+        /// <summary>
+        ///  Tells whether the temporary obstacles let an agent walk the waypoints of a route, or what is left
+        ///  of them. The fixed obstacles are not tested again.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_visibility_graph_is_still_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_visibility_graph_is_still_free(ulong graph, WfPoint* points, nuint count, uint* is_free);
+
+        /// <summary>
         ///  Lists the waypoints of the shortest line; none if there is no route. This only reads the graph.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_visibility_graph_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint wf_visibility_graph_route(ulong graph, WfVisibilityGraphTrip* trip, WfRouteInfo* info, WfPoint* points, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Gives the bytes of a file that holds the graph, with its bake.
+        ///  Gives the bytes of a file that holds the graph, with its bake but no temporary obstacle.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_visibility_graph_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint wf_visibility_graph_save(ulong graph, byte* bytes, nuint capacity, nuint* count);
@@ -1216,8 +1242,8 @@ namespace Wayfield.Raw
         public static extern nuint wf_object_count();
 
         /// <summary>
-        ///  Makes a complete copy, as for a rollback; that of a grid or a field takes almost no time. Tables,
-        ///  routers, drawings and GPUs cannot be copied.
+        ///  Makes a complete copy, as for a rollback; that of a grid, a field or a visibility graph takes
+        ///  almost no time. Tables, routers, drawings and GPUs cannot be copied.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_clone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint wf_clone(ulong @object, ulong* clone);
@@ -1390,6 +1416,55 @@ namespace Wayfield.Raw
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* wf_version();
+
+        /// <summary>
+        ///  Makes a streamer. The penalties of these layers leave and return with each chunk.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_streamer_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_streamer_new(byte* layers, nuint count, ulong* streamer);
+
+        /// <summary>
+        ///  Takes an area out of the grid, with a copy of every structure that touches it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_streamer_unload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_streamer_unload(ulong streamer, ulong grid, WfRect area, ulong* chunk);
+
+        /// <summary>
+        ///  Puts a chunk back, and lists its structures' ids in the order of `wf_chunk_former_ids`. One that was
+        ///  removed while the chunk was out has 0. If the list does not fit, nothing is loaded.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_streamer_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_streamer_load(ulong streamer, ulong grid, ulong chunk, ulong* ids, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Gives the bytes of a file that holds the streamer, to be kept with that of its grid.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_streamer_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_streamer_save(ulong streamer, byte* bytes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Makes a streamer from what `wf_streamer_save` wrote.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_streamer_from_saved", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_streamer_from_saved(byte* bytes, nuint count, ulong* streamer);
+
+        /// <summary>
+        ///  Lists the ids that a chunk's structures had when it was unloaded.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_chunk_former_ids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_chunk_former_ids(ulong chunk, ulong* ids, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Gives the bytes of a file that holds the chunk.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_chunk_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_chunk_save(ulong chunk, byte* bytes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Makes a chunk from what `wf_chunk_save` wrote.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wf_chunk_from_saved", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint wf_chunk_from_saved(byte* bytes, nuint count, ulong* chunk);
 
         /// <summary>
         ///  Builds a structure on cells that hold none. `id` may be null.
@@ -1863,6 +1938,14 @@ namespace Wayfield.Raw
         ///  The units of work that a step gives to each delayed repair; no limit by default.
         /// </summary>
         public ulong field_work;
+        /// <summary>
+        ///  Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.
+        /// </summary>
+        public uint skips_look_ahead;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>

@@ -20,12 +20,6 @@ namespace Wayfield
         Quadratic = Native.WF_FALLOFF_QUADRATIC,
     }
 
-    /// <summary>A part of a map that was unloaded.</summary>
-    public sealed class Chunk : NativeObject
-    {
-        internal Chunk(ulong handle) : base(handle) { }
-    }
-
     /// <summary>A map of terrain, structures, links and penalties. Costs are in cells of walking.</summary>
     public sealed unsafe partial class NavGrid : NativeObject
     {

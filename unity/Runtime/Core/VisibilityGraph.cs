@@ -70,6 +70,32 @@ namespace Wayfield
         /// <summary>Works on all cores. The graph then gives the same lengths much sooner.</summary>
         public void Bake() => Check(Native.wf_visibility_graph_bake(Handle));
 
+        /// <summary>Takes almost no time. Later edits do not reach it, so other threads can go on reading it.</summary>
+        public VisibilityGraph Clone() => new VisibilityGraph(CloneHandle());
+
+        /// <summary>Adds a temporary obstacle, grown by the graph's radius. A bake stays valid.</summary>
+        public ObstacleId AddObstacle(ReadOnlySpan<Point> outline)
+        {
+            ulong id;
+            fixed (Point* first = &First(outline)) Check(Native.wf_visibility_graph_add_obstacle(Handle, (WfPoint*)first, (nuint)outline.Length, &id));
+            return (ObstacleId)id;
+        }
+
+        public void MoveObstacle(ObstacleId id, ReadOnlySpan<Point> outline)
+        {
+            fixed (Point* first = &First(outline)) Check(Native.wf_visibility_graph_move_obstacle(Handle, (ulong)id, (WfPoint*)first, (nuint)outline.Length));
+        }
+
+        public void RemoveObstacle(ObstacleId id) => Check(Native.wf_visibility_graph_remove_obstacle(Handle, (ulong)id));
+
+        /// <summary>Whether the temporary obstacles let an agent walk the waypoints of a route, or what is left of them.</summary>
+        public bool IsStillFree(ReadOnlySpan<Point> points)
+        {
+            uint isFree;
+            fixed (Point* first = &First(points)) Check(Native.wf_visibility_graph_is_still_free(Handle, (WfPoint*)first, (nuint)points.Length, &isFree));
+            return isFree != 0;
+        }
+
         /// <summary>Leaves the waypoints in <paramref name="points"/>; none if there is no route.</summary>
         public RouteInfo Route(Point start, Point goal, Buffer<Point> points, bool closest = false, bool freeStart = false)
         {
