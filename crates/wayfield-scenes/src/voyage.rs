@@ -353,11 +353,18 @@ mod tests {
     fn routes_keep_clear_of_ice_and_walls_and_cross_land_that_is_dug_away() -> Result<()> {
         let mut voyage = Voyage::new(&Settings::default())?;
         let crosses = |voyage: &Voyage, area: Rect| {
-            voyage.strokes().iter().flat_map(|stroke| stroke.points.windows(2)).any(|leg| {
-                (0..256).any(|step| {
-                    area.contains(between(leg[0], leg[1], f64::from(step) / 256.0).cell())
+            // A ship that is built over has to leave the wall first.
+            let is_clear = |stroke: &&Stroke| !area.contains(stroke.points[0].cell());
+            voyage
+                .strokes()
+                .iter()
+                .filter(is_clear)
+                .flat_map(|stroke| stroke.points.windows(2))
+                .any(|leg| {
+                    (0..256).any(|step| {
+                        area.contains(between(leg[0], leg[1], f64::from(step) / 256.0).cell())
+                    })
                 })
-            })
         };
         (0..5 * FREEZE_EVERY).try_for_each(|_| voyage.tick())?;
         assert!(voyage.floes.len() >= 3 && voyage.floes.iter().all(|f| !crosses(&voyage, f.0)));

@@ -120,7 +120,10 @@ fn a_build_can_be_cancelled_at_every_report() {
 fn the_end_of_a_bake_pauses_too() {
     let [mut graph, baked] = both_levels(&scattered(2, 40, 0.1));
     let mut shares = Vec::new();
-    let mut stop = |share| ControlFlow::Break(shares.push(share));
+    let mut stop = |share| {
+        shares.push(share);
+        ControlFlow::Break(())
+    };
     while graph.bake_with(&mut stop) == Err(Error::Cancelled) {}
     // Each corner looks round twice for the cache, in batches of 128.
     let late = shares.iter().filter(|&&share| share > 0.88).count();
