@@ -1,6 +1,9 @@
 //! The GPU's checks and its benchmark in one program, which can be copied to another machine.
 //! Every timed answer is checked.
 
+// The maps name the library by this path.
+extern crate wayfield;
+
 #[path = "../../../crates/wayfield/tests/gpu/checks/mod.rs"]
 mod checks;
 #[path = "../../../crates/wayfield/tests/common/mod.rs"]

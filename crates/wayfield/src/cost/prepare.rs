@@ -29,8 +29,8 @@ const RING_ROW: u32 = (1 << RING_SIDE) - 1;
 impl Window {
     fn standable(&self) -> RingBits {
         let mut rows = [0; RING_SIDE];
-        for y in 0..RING_SIDE {
-            rows[y] = !(self.walls[y] | self.avoided[y]) as u32 & RING_ROW;
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = !(self.walls[y] | self.avoided[y]) as u32 & RING_ROW;
         }
         rows
     }
@@ -191,9 +191,8 @@ fn is_corridors(allowed: &[TileBits; 8], standable: &TileBits) -> bool {
 fn list_ways(allowed: &[TileBits; 8], ways: &mut Vec<u16>) {
     let columns: [u16; SIDE] = from_fn(|x| 1 << x);
     ways.reserve_exact(SIDE * SIDE);
-    for y in 0..SIDE {
-        let way =
-            |direction: usize, column| u16::from(allowed[direction][y] & column != 0) << direction;
+    for rows in (0..SIDE).map(|y| allowed.each_ref().map(|rows| rows[y])) {
+        let way = |direction: usize, column| u16::from(rows[direction] & column != 0) << direction;
         ways.extend(columns.map(|x| way(EAST, x) | way(WEST, x) | way(SOUTH, x) | way(NORTH, x)));
     }
 }
@@ -279,10 +278,10 @@ fn weigh_moves(WeighMoves { window, rules, enters, costs, planes }: WeighMoves) 
         let length = if per_move { usize::from(is_diagonal(plane)) } else { plane };
         for y in 0..RING_SIDE {
             let mut row = [0; RING_SIDE];
-            for x in 0..RING_SIDE {
+            for (x, price) in row.iter_mut().enumerate() {
                 let step =
                     window.only_steps.map_or(window.steps[length][y][x], |steps| steps[length]);
-                row[x] = if window.has_penalties {
+                *price = if window.has_penalties {
                     units::add(step, window.penalties[y][x])
                 } else {
                     step

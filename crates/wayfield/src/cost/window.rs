@@ -357,8 +357,8 @@ fn join(tiles: &Covered, rows: &mut [u64]) {
         return;
     };
     *above = joined(&tiles[0], SIDE - 1);
-    for y in 0..SIDE {
-        own[y] = joined(&tiles[1], y);
+    for (y, row) in own[..SIDE].iter_mut().enumerate() {
+        *row = joined(&tiles[1], y);
     }
     below.iter_mut().zip(0..SIDE).for_each(|(row, y)| *row = joined(&tiles[2], y));
 }
