@@ -282,12 +282,12 @@ typedef struct WfCrowdOptions {
   WfBackend backend;
   // How many steps after it began a field's repair is shown.
   uint32_t field_delay;
-  // The units of work that a step gives to each delayed repair; no limit by default.
+  // The units of work that a step gives to all delayed answers together; no limit by default.
   uint64_t field_work;
   // Whether agents do not look ahead, and react only to those that they touch: the cheapest swarm.
   WfBool skips_look_ahead;
-  // Always 0.
-  uint32_t reserved;
+  // How many steps after it began a field's first answer is shown, as for a new order.
+  uint32_t solve_delay;
 } WfCrowdOptions;
 
 // Names a field of one crowd, for as long as it is there.
@@ -509,6 +509,10 @@ typedef struct WfOrder {
   const struct WfPoint *waypoints;
   // How many `waypoints` has.
   size_t waypoint_count;
+  // Whether a chaser is in range only with a clear line to its target, as for melee.
+  WfBool needs_clear_line;
+  // Always 0.
+  uint32_t reserved;
 } WfOrder;
 
 // Where agents are looked for, by their centres.
@@ -738,6 +742,10 @@ typedef struct WfDesire {
 
 // The agent that it chased, or the field that it followed, was removed. It is now idle.
 #define WF_EVENT_TARGET_GONE 3
+
+// Follows `WF_EVENT_ARRIVED` if it got only as near to its point as there is a way. It sets off again
+// when it can get nearer.
+#define WF_EVENT_FELL_SHORT 4
 
 // Terrain that no route enters.
 #define WF_MEANING_WALL 0
@@ -1214,7 +1222,7 @@ WfStatus wf_crowd_add_field(WfCrowd crowd,
 WfStatus wf_crowd_field(WfCrowd crowd, WfFieldId id, WfField *field);
 
 // Says whether steps keep a field up to date, as they do at first. If not, update it yourself: under
-// a budget, in the background or on the GPU. A save then holds its goals but no answer.
+// a budget, in the background or on the GPU. A save holds its last complete answer.
 WfStatus wf_crowd_set_upkeep(WfCrowd crowd,
                              WfFieldId id,
                              WfBool is_kept_up);

@@ -116,6 +116,11 @@ namespace Wayfield.Raw
         /// </summary>
         public const uint WF_EVENT_TARGET_GONE = 3;
         /// <summary>
+        ///  Follows `WF_EVENT_ARRIVED` if it got only as near to its point as there is a way. It sets off again
+        ///  when it can get nearer.
+        /// </summary>
+        public const uint WF_EVENT_FELL_SHORT = 4;
+        /// <summary>
         ///  Terrain that no route enters.
         /// </summary>
         public const uint WF_MEANING_WALL = 0;
@@ -707,7 +712,7 @@ namespace Wayfield.Raw
 
         /// <summary>
         ///  Says whether steps keep a field up to date, as they do at first. If not, update it yourself: under
-        ///  a budget, in the background or on the GPU. A save then holds its goals but no answer.
+        ///  a budget, in the background or on the GPU. A save holds its last complete answer.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_crowd_set_upkeep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint wf_crowd_set_upkeep(ulong crowd, ulong id, uint is_kept_up);
@@ -1935,7 +1940,7 @@ namespace Wayfield.Raw
         /// </summary>
         public uint field_delay;
         /// <summary>
-        ///  The units of work that a step gives to each delayed repair; no limit by default.
+        ///  The units of work that a step gives to all delayed answers together; no limit by default.
         /// </summary>
         public ulong field_work;
         /// <summary>
@@ -1943,9 +1948,9 @@ namespace Wayfield.Raw
         /// </summary>
         public uint skips_look_ahead;
         /// <summary>
-        ///  Always 0.
+        ///  How many steps after it began a field's first answer is shown, as for a new order.
         /// </summary>
-        public uint reserved;
+        public uint solve_delay;
     }
 
     /// <summary>
@@ -2250,6 +2255,14 @@ namespace Wayfield.Raw
         ///  How many `waypoints` has.
         /// </summary>
         public nuint waypoint_count;
+        /// <summary>
+        ///  Whether a chaser is in range only with a clear line to its target, as for melee.
+        /// </summary>
+        public uint needs_clear_line;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
