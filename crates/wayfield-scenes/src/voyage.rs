@@ -378,9 +378,9 @@ mod tests {
         }
         voyage.stage.grid.set_terrain(Rect::new((0, 0), WIDTH, HEIGHT), Terrain::GROUND)?;
         voyage.survey()?;
-        assert!(
-            voyage.strokes().len() > 10 && voyage.strokes().iter().all(|s| s.points.len() == 2)
-        );
+        // A new stroke is the ship, and then both ends of its straight route.
+        let strokes = voyage.strokes();
+        assert!(strokes.len() > 10 && strokes.iter().all(|stroke| stroke.points.len() <= 3));
         Ok(())
     }
 
