@@ -66,7 +66,7 @@ pub fn attackers(siege: Siege) -> Horde {
         .aggro(Aggro::new(GUARD | HERO).range(6.0).memory(30));
     horde
         .hunting(Hunting::new(HERO).range(30.0))
-        .uncrowding(Uncrowding::default().rest(16))
+        .uncrowding(Uncrowding::default().rest(12))
         .period(4)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The field covers only a margin round the buildings. The attackers start outside it, and head for
 //! the best building as the crow flies until they reach it. They smash the fences on the way, and
-//! take routes round the cliffs.
+//! go round the cliffs.
 
 use crate::battle::{Battle, by_the_battle, sturdy};
 use crate::drawing::{self, FOREST, WATER};
@@ -61,6 +61,17 @@ fn start(settings: &Settings) -> Result<Box<dyn Scene>> {
     Ok(Box::new(Outposts { battle }))
 }
 
+impl Outposts {
+    /// Whether it is outside the field, and heads more than 25 degrees off the straight way in.
+    fn is_on_detour(&self, agent: AgentView) -> bool {
+        let (at, [x, y]) = (agent.position(), agent.facing());
+        let step = self.battle.field().map(|field| field.step(at.cell()));
+        let Some(Step::Outside(Some(goal))) = step else { return false };
+        let (goal, is_moving) = (goal.center(), agent.velocity() != [0.0; 2]);
+        is_moving && x * (goal.x - at.x) + y * (goal.y - at.y) < 0.9 * at.distance(goal)
+    }
+}
+
 impl Scene for Outposts {
     by_the_battle!();
 
@@ -78,7 +89,7 @@ impl Scene for Outposts {
     }
 
     fn agent_color(&self, agent: AgentView) -> Color {
-        if agent.waypoint().is_some() { drawing::OGRE } else { self.battle.agent_color(agent) }
+        if self.is_on_detour(agent) { drawing::OGRE } else { self.battle.agent_color(agent) }
     }
 
     fn caption(&self) -> String {

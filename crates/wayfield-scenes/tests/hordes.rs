@@ -66,8 +66,12 @@ fn both_outposts_fall_to_attackers_who_smash_fences_and_go_round_cliffs() {
     assert!((150..250).contains(&at_far_base));
     let ticks = run(&mut *outposts, 700, |scene| {
         assert_eq!(far(scene), at_far_base);
-        on_detours =
-            on_detours.max(scene.stage().crowd.agents().filter(|a| a.waypoint().is_some()).count());
+        let crowd = &scene.stage().crowd;
+        let color = scene.legend().iter().find(|entry| entry.1 == "on a detour").unwrap().0;
+        if crowd.shared_fields() > 0 {
+            on_detours =
+                on_detours.max(crowd.agents().filter(|&it| scene.agent_color(it) == color).count());
+        }
     });
     // 6 buildings, at least 2 blocks of wall, and most of the 48 parts of the fences.
     let broken = outposts.tally().structures_broken;
@@ -200,7 +204,8 @@ fn on_any_map_all_who_have_a_route_arrive_and_no_centre_enters_a_wall() {
                 );
             }
         });
-        assert!(ticks < 3000, "seed {seed}: {:?}", march.tally());
+        let left: Vec<_> = march.stage().crowd.agents().collect();
+        assert!(ticks < 3000, "seed {seed}: {left:?}");
         agents += march.tally().arrived;
     }
     assert!(agents > 80 * 60);

@@ -19,16 +19,20 @@ struct Game {
 }
 
 impl Game {
-    /// Builds a tower, unless a creep stands there, or it would cut a creep or the gate off.
-    fn build(&mut self, cell: Cell) -> Result<()> {
-        let creeps = self.crowd.agents().map(|creep| creep.position().cell());
-        let starts: Vec<Cell> = creeps.chain([GATE]).collect();
+    /// Builds a tower, unless it would cut a creep or the gate off. Returns false if the player must
+    /// wait for a creep to leave the spot.
+    fn build(&mut self, cell: Cell) -> Result<bool> {
+        let creeps: Vec<Cell> = self.crowd.agents().map(|creep| creep.position().cell()).collect();
+        let starts: Vec<Cell> =
+            creeps.iter().copied().filter(|&at| at != cell).chain([GATE]).collect();
         if self.reachability.would_cut(&self.grid, cell, &starts, &[KEEP])? {
             self.refused.push(cell);
+        } else if creeps.contains(&cell) {
+            return Ok(false);
         } else {
             self.grid.place(Structure::at(cell))?;
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Each tower hits the nearest creep in its range.
@@ -65,7 +69,7 @@ fn play() -> Result<Game> {
 
     // The player tries to wall the map off three times: downward, upward and downward again.
     let column = |x| (0..11).map(move |y| Cell::new(x, y));
-    let mut plan = column(30).chain(column(20).rev()).chain(column(10));
+    let mut plan = column(30).chain(column(20).rev()).chain(column(10)).peekable();
     for tick in 0..3000 {
         if tick % 15 == 0 && tick / 15 < CREEPS {
             let creep =
@@ -73,9 +77,10 @@ fn play() -> Result<Game> {
             game.health[creep.index()] = 12;
         }
         if tick % 25 == 0
-            && let Some(cell) = plan.next()
+            && let Some(&cell) = plan.peek()
+            && game.build(cell)?
         {
-            game.build(cell)?;
+            plan.next();
         }
         if tick % 10 == 0 {
             game.shoot()?;
@@ -116,6 +121,6 @@ fn each_wall_keeps_a_gap_and_no_creep_is_trapped() -> Result<()> {
     assert_eq!(game.refused.iter().map(|cell| cell.x).collect::<Vec<_>>(), [30, 20, 10]);
     assert_eq!(game.grid.structures().count(), 30);
     assert_eq!(game.killed + game.leaked, CREEPS);
-    assert!(game.killed > 0 && game.leaked > 0);
+    assert!(game.killed > 0 && game.leaked > 0, "{} killed", game.killed);
     Ok(())
 }

@@ -23,6 +23,10 @@ pub(crate) mod plan {
     /// It does not push on through group-mates that have settled.
     pub const MAY_SETTLE: i32 = 1 << 12;
     pub const LOOKS_AHEAD: i32 = 1 << 13;
+    /// It is stuck beside a wall, and pushes on though it is wedged in.
+    pub const FORCES: i32 = 1 << 14;
+    /// It chases with few others, and would lose its quarry if it slowed down for others.
+    pub const HURRIES: i32 = 1 << 15;
     /// [`Member::state`](super::Member::state) is in the bits from here on.
     pub const STATE: u32 = 16;
     pub const WAITS: i32 = (state::WAITING as i32) << STATE;

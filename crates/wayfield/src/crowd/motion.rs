@@ -14,7 +14,7 @@ use super::heading::{Heading, Steering};
 use super::member::{Blocked, Member, PATIENCE, TICKS_IN_CELL, state, ticks};
 use super::neighbors::nearby::Neighbors;
 use super::orders::{Task, flag};
-use super::status::arrival::{may_settle, note_moved_goal};
+use super::status::arrival::{hurries, may_settle, note_moved_goal};
 use super::status::{HEADWAY, Progress, update_status};
 use super::vector::{Place, Vector};
 use crate::cost::Profile;
@@ -93,7 +93,11 @@ impl<'a> Motion<'a> {
             let Some(heading) = (if is_done { None } else { self.plan(member) }) else { continue };
             batch.set(at, member, heading, (place, self.steering.group_of(member)));
             if may_settle(member) {
-                batch.plans[at] |= plan::MAY_SETTLE;
+                let hurries = hurries(member, self.steering.guides);
+                batch.plans[at] |= plan::MAY_SETTLE | (i32::from(hurries) * plan::HURRIES);
+            }
+            if member.is(state::SKIRTING) && member.status == Status::Stuck && member.walls != 0 {
+                batch.plans[at] |= plan::FORCES;
             }
         }
         if is_any_awake && self.solver.looks_ahead {

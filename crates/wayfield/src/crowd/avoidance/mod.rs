@@ -48,7 +48,7 @@ pub(crate) fn steer<L: Lanes>(
     if looks.any() {
         let choice = surroundings.look_ahead(agents, looks, (heading, to_stop), chosen, first);
         chosen = chosen.or_where(looks, choice.swerve);
-        throttle = throttle.or_where(looks, choice.throttle);
+        throttle = throttle.or_where(looks & !agents.plan(plan::HURRIES), choice.throttle);
     }
     let target = chosen * (1.0 / SWERVE_UNITS) * (to_stop * (1.0 / FINAL_APPROACH)).min(1.0);
     let left = target - Floats::load(&batch.swerve[first..]);

@@ -139,6 +139,7 @@ impl Solver<'_> {
             }
         }
 
+        let wedging = wedging.only(!agents.plan(plan::FORCES));
         let stays = agents.plan(plan::STAYS | plan::WAITS);
         let is_jostled = touches.has(touch::ANYBODY) & !stays;
         let response =

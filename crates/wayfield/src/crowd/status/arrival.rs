@@ -46,6 +46,12 @@ fn is_chasing(member: &Member) -> bool {
     matches!(member.task, Task::Chase { .. } | Task::Pursue { .. })
 }
 
+/// Whether a member chases with so few others that it need not hang back.
+#[inline]
+pub(crate) fn hurries(member: &Member, guides: &Guides) -> bool {
+    is_chasing(member) && !is_one_of_too_many(member, guides)
+}
+
 /// Whether a member sees its goal, from within the circle that its group would fill.
 fn is_in_huddle(member: &Member, progress: &Progress, guides: &Guides) -> bool {
     let afar = || distance_in_sight(member, guides.guide(member.task.guide()?)?, progress.ground);

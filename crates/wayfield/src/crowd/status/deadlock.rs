@@ -45,6 +45,10 @@ pub(super) fn update(member: &mut Member, progress: &Progress) {
     {
         member.maneuver = ticks(SKIRT);
         member.state = (member.state | state::SKIRTING) ^ state::SKIRTS_LEFT;
+    } else if member.walls != 0 && member.maneuver == 0 && stalled > PATIENCE_BY_WALL {
+        // It may be swerving into the wall, or be half of an arch. One that skirts goes straight.
+        (member.maneuver, member.stalled) = (ticks(SKIRT), 1);
+        member.state |= state::SKIRTING;
     }
 }
 

@@ -8,7 +8,7 @@ use crate::field::index::Index;
 use crate::field::site::{Site, Slot};
 use crate::field::solution::{Solution, State};
 use crate::geometry::tile::{SIDE, TilePos, has_bit, index_in_tile};
-use crate::kernel::{CostTile, Improved, Scratch, Walk, take_offers};
+use crate::kernel::{CostTile, Improved, Scratch, Walk, border, take_offers};
 use crate::search::{Frontier, Visit};
 use crate::simd::{Row, Simd, Task, prefetch};
 use crate::units::NEVER;
@@ -214,6 +214,14 @@ impl Frontier for Spread<'_> {
         match self.states.get_mut(slot.wrapping_sub(self.first) as usize) {
             Some(state) => {
                 let is_new = !state.reached;
+                // A column may take offers that better none of its cells. A repair would then visit
+                // the tile for nothing, and report it as changed.
+                if self.touched.is_some() && state.improved.is_none() {
+                    let is_no_better = S::Wide::load(border(state.costs(), side)).at_most(offers);
+                    if !is_no_better.not().is_zero() {
+                        state.costs_mut().take_in_columns();
+                    }
+                }
                 let improved = take_offers::<S>(state.costs_mut(), side, offers);
                 self.queue.improve(state, slot, improved);
                 if is_new {
