@@ -74,7 +74,7 @@ fn play() -> Result<Game> {
         if tick % 15 == 0 && tick / 15 < CREEPS {
             let creep =
                 game.crowd.add_with_order(Agent::at(GATE.center()), Order::follow(to_keep))?;
-            game.health[creep.index()] = 12;
+            game.health[creep.index()] = 8;
         }
         if tick % 25 == 0
             && let Some(&cell) = plan.peek()
@@ -121,6 +121,6 @@ fn each_wall_keeps_a_gap_and_no_creep_is_trapped() -> Result<()> {
     assert_eq!(game.refused.iter().map(|cell| cell.x).collect::<Vec<_>>(), [30, 20, 10]);
     assert_eq!(game.grid.structures().count(), 30);
     assert_eq!(game.killed + game.leaked, CREEPS);
-    assert!(game.killed > 0 && game.leaked > 0, "{} killed", game.killed);
+    assert!(game.killed > 0 && game.leaked > 0);
     Ok(())
 }
