@@ -147,8 +147,8 @@ fn send_squads(grid: &Grid, errands: &[Errand], checks: bool) -> f64 {
         let order =
             timed(|| crowd.order_all(&squad, Order::go_to(errand.goal.center())).unwrap()).0;
         let seconds = order + (0..STEPS_AFTER).map(|_| step(&mut crowd, grid)).sum::<f64>();
-        // At full speed a cell takes 7.5 steps.
-        for _ in 0..if checks { 300 + 10 * errand.cost / STEPS[0] } else { 0 } {
+        // At full speed a cell takes 7.5 steps. Where the goal lies in a nook, one gives up after another.
+        for _ in 0..if checks { 900 + 10 * errand.cost / STEPS[0] } else { 0 } {
             step(&mut crowd, grid);
         }
         let is_there = |at: wayfield::Point| at.distance(errand.goal.center()) < 8.0;

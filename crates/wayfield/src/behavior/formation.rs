@@ -18,9 +18,9 @@ const STALE: Error = Error::StaleId { what: "agent" };
 const MOST_MEMBERS: usize = 1024;
 /// Each member looks for one to trade places with once in so many updates.
 const TRADE_EVERY: usize = 8;
-/// After the places have changed, an update compares this many pairs, or half of all if that is more.
-/// The usual trading does the rest.
-const MOST_PAIRS: usize = 1 << 16;
+/// After the places have changed, an update compares this many pairs, or a quarter of all if that is
+/// more. The usual trading does the rest.
+const MOST_PAIRS: usize = 1 << 15;
 /// The share of the slowest member's speed that the leader keeps to, so that others can catch up.
 const PACE: f64 = 0.7;
 /// In spacings: a member stops this near its place, and sets off again at twice that.
@@ -258,7 +258,7 @@ impl Formation {
         let lag = |at: usize| self.centers[at].distance(self.posts[at].point);
         let (mut waiting, mut is_waiting): (Vec<_>, _) = ((0..count).collect(), vec![true; count]);
         waiting.sort_by(|&a, &b| lag(a).total_cmp(&lag(b)));
-        for _ in 0..(MOST_PAIRS / count).max(count / 2) {
+        for _ in 0..(MOST_PAIRS / count).max(count / 4) {
             let Some(one) = std::iter::from_fn(|| waiting.pop()).find(|&at| is_waiting[at]) else {
                 break;
             };

@@ -59,9 +59,9 @@ fn a_squad_that_is_sent_into_an_alcove_arrives_from_any_side() {
         #.........########.# / #.#..........####### / ###...........###### / ###................. / \
         .................... / .................... / .................... / .................... / \
         .................... / .................... / .................... / ....................";
-    for corner in Rect::new((3, 8), 12, 6).cells() {
+    for (corner, count) in Rect::new((3, 8), 12, 6).cells().flat_map(|at| [(at, 12), (at, 15)]) {
         let mut stage = Stage::sketch(map);
-        stage.fill(Rect::new(corner, 5, 3), 12, Order::go_to((8.5, 3.5)));
-        stage.until_all_arrive(500);
+        stage.fill(Rect::new(corner, 5, 3), count, Order::go_to((8.5, 3.5)));
+        stage.until_all_arrive(if count == 12 { 500 } else { 900 });
     }
 }
