@@ -29,8 +29,8 @@ const BLOCK_SIDE: i32 = 8;
 #[derive(Clone, Default)]
 pub(super) struct Entry {
     pub ready: OnceLock<SharedTile>,
-    /// The tile as it was, if only prices have changed since.
-    pub before_repricing: Option<SharedTile>,
+    /// The tile as it was, if only prices have changed since; else solid.
+    pub before_repricing: SharedTile,
 }
 
 pub(super) struct Block {
@@ -189,13 +189,16 @@ impl Block {
         let block = Arc::make_mut(block);
         for tile in own.intersection(tiles).unwrap_or_default().cells() {
             let entry = &mut block.entries[split(TilePos { x: tile.x, y: tile.y }).1];
-            let mut dropped = entry.ready.take();
-            if !edit.moves_walls {
-                let Some(ready) = dropped else { continue };
-                dropped = entry.before_repricing.replace(ready);
-            }
-            let older = entry.before_repricing.take_if(|_| edit.moves_walls);
-            for tile in dropped.into_iter().chain(older) {
+            let (dropped, older) = match (entry.ready.take(), edit.moves_walls) {
+                (ready, true) => {
+                    (ready.unwrap_or_default(), std::mem::take(&mut entry.before_repricing))
+                }
+                (Some(ready), false) => {
+                    (std::mem::replace(&mut entry.before_repricing, ready), SharedTile::default())
+                }
+                (None, false) => continue,
+            };
+            for tile in [dropped, older].into_iter().filter(|tile| tile.0.is_some()) {
                 // A clone's copy of the block may have caught a tile before its bytes were counted.
                 *block.bytes.get_mut() = block.bytes.get_mut().saturating_sub(tile.bytes());
                 retire(tile);

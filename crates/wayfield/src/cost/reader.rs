@@ -56,7 +56,7 @@ impl<'a> TileReader<'a> {
             let tile = fresh.unwrap_or_else(|| {
                 let (preparer, covered) =
                     (taken(&mut self.preparer, grid, rules), within(grid.extent(), pos));
-                preparer.prepare(grid, rules, pos, &covered, entry.before_repricing.as_deref())
+                preparer.prepare(grid, rules, pos, &covered, entry.before_repricing.0.as_deref())
             });
             block.bytes.fetch_add(tile.bytes(), Ordering::Relaxed);
             tile
