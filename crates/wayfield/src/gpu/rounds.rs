@@ -7,12 +7,13 @@ use super::device::{Device, bind_group};
 use super::readback::Readback;
 use crate::field::Handoff;
 use crate::geometry::Rect;
-use crate::kernel::{CostTile, MoveTile};
+use crate::geometry::tile::AREA;
+use crate::kernel::MoveTile;
 use std::ops::Range;
 use std::time::Duration;
 use wgpu::{BufferUsages as Usage, CommandEncoder};
 
-pub(super) const COST_BYTES: usize = size_of::<CostTile>();
+pub(super) const COST_BYTES: usize = AREA * size_of::<u32>();
 const MOVE_BYTES: usize = size_of::<MoveTile>();
 pub(super) const ANSWER_BYTES: usize = COST_BYTES + MOVE_BYTES;
 
