@@ -100,7 +100,10 @@ fn twenty_thousand_pressing_on_one_wall_push_nobody_in() {
     let mut stage = Stage { time: 0.1, ..Stage::open(420, 50) };
     stage.wall(Rect::new((400, 0), 1, 50));
     let count = scaled(20_000);
-    let ids = stage.fill(Rect::new((0, 0), 400, 50), count, Order::velocity([9.0, 0.0]));
+    // A smaller crowd is less deep, and still spans the whole wall.
+    let depth = count.div_ceil(50) as u32;
+    let area = Rect::new((400 - depth as i32, 0), depth, 50);
+    let ids = stage.fill(area, count, Order::velocity([9.0, 0.0]));
     // The heaviest come last, and wait for nobody.
     for &id in &ids {
         stage.crowd.set_mass(id, f64::from(1u32 << ((400 - stage.at(id).cell().x) / 21))).unwrap();
